@@ -31,12 +31,17 @@ def temperatures(power: Array, purge: float, helium: float) -> Array:
     return 20 + np.linalg.solve(sideways * LAPLACIAN + np.diag(to_room), power)
 
 
+def error(T: Array) -> float:
+    """The wafer's RMS distance from 200 °C, given the temperatures of all 49 cells."""
+    return float(np.sqrt(np.mean((T[UNDER_WAFER] - 200) ** 2)))
+
+
 def measure(x: ArrayLike, rng: np.random.Generator) -> float:
     """One trial: the wafer's RMS distance from 200 °C, or NaN if the cut-out trips."""
     *power, purge, helium = np.asarray(x, dtype=float)
     delivered = np.array(power) * rng.normal(1, 0.05, 49)
     T = temperatures(delivered, purge, helium)
-    return np.nan if T.max() > 420 else float(np.sqrt(np.mean((T[UNDER_WAFER] - 200) ** 2)))
+    return np.nan if T.max() > 420 else error(T)
 
 
 def random_trials(N: int, rng: np.random.Generator) -> tuple[Array, Array]:
