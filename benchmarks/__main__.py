@@ -13,6 +13,7 @@ PARTS = {
     "record": "make the runs of the peers that are not yet recorded (needs the extra)",
     "unabridged": "best values and times, default against unabridged",
     "large": "time and peak memory at N = 20,000 and at D = 6,392",
+    "batches": "ask(100) at N = 20,000, against one matrix product",
     "growth": "time and memory at ten times the N and the D",
     "maximizers": "the exact maximizer against L-BFGS-B",
     "threads": "wall time with BLAS's default threads against one",

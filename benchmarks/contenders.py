@@ -14,10 +14,13 @@ from benchmarks.tasks import STEP_TASKS, Task, sample
 N_INITIAL = 30
 
 OURS: dict[str, dict[str, Any]] = {
-    "spherical": {"model": "spherical"},
-    "spherical-unabridged": {"model": "spherical", "unabridged": True},
-    "vanilla": {"model": "vanilla"},
-    "vanilla-unabridged": {"model": "vanilla", "unabridged": True},
+    f"{model}{suffix}": {"model": model, **options}
+    for model in ["spherical", "vanilla"]
+    for suffix, options in {
+        "": {},
+        "-published": {"strategy": "published"},
+        "-unabridged": {"unabridged": True},
+    }.items()
 }
 PEERS = {
     "botorch-spherical": "BoTorchSpherical",
@@ -52,7 +55,10 @@ class Run:
 
 
 def run(name: str, task: Task, seed: int) -> Run:
-    """Spend the task's budget. The first 30 points are the same for every optimizer."""
+    """Spend the task's budget. The first 30 points are the same for every optimizer.
+
+    The exception is the default strategy, which has the centre in place of the first of them.
+    """
     values: list[float] = []
     objective_seconds = 0.0
 
@@ -66,6 +72,8 @@ def run(name: str, task: Task, seed: int) -> Run:
     X = 2 * qmc.Sobol(task.dim, rng=seed).random(32)[:N_INITIAL] - 1
     start = time.process_time()
     optimizer = create(name, task.dim, seed)
+    if name in RIVALS:
+        X[0] = optimizer.ask()
     optimizer.tell(X, np.array([evaluate(x) for x in X]))
     while len(values) < task.budget:
         x = optimizer.ask()

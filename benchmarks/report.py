@@ -24,9 +24,11 @@ def ratio(numerator: float, denominator: float) -> str:
     return f"{times:.0f}x" if times >= 10 else f"{times:.1f}x"
 
 
-def mean_and_error(values: ArrayLike) -> str:
-    """The mean and its standard error."""
-    return f"{np.asarray(values).mean():z.2f} ± {sem(values):.2f}"
+def mean_and_error(values: ArrayLike, like: ArrayLike | None = None) -> str:
+    """The mean and its standard error, to two digits of the error of `like`, or of their own."""
+    error = sem(values if like is None else like)
+    decimals = max(0, 1 - int(np.floor(np.log10(error)))) if error > 0 else 2
+    return f"{np.asarray(values).mean():z.{decimals}f} ± {sem(values):.{decimals}f}"
 
 
 def megabytes(n_bytes: float) -> str:

@@ -1,4 +1,4 @@
-"""What the default's short cuts save in time and cost in quality."""
+"""What the short cuts save in time and cost in quality, under the published strategy."""
 
 from collections.abc import Iterator
 
@@ -6,21 +6,28 @@ import numpy as np
 
 from benchmarks.contenders import RIVALS, run, warm_up
 from benchmarks.report import duration, mean_and_error, print_table
-from benchmarks.tasks import RUN_TASKS, SEEDS
+from benchmarks.tasks import RUN_TASKS, SEEDS, Task
+from sphlin_core.objectives import sliding_optimum
+from studies.tasks import make_task
 
 
-def rows() -> Iterator[list[str]]:
+def rows() -> Iterator[list[object]]:
     warm_up(*RIVALS)
-    for task in RUN_TASKS:
+    tasks = {
+        "rover": RUN_TASKS["rover"],
+        "pyramid": Task(sliding_optimum(180, offset=0.5), 180, budget=150),
+        "ant": Task(make_task("paper_ant").function, 888),
+    }
+    for label, task in tasks.items():
         for model in RIVALS:
-            names = model, f"{model}-unabridged"
-            runs = [[run(name, RUN_TASKS[task], seed) for name in names] for seed in SEEDS]
+            names = f"{model}-published", f"{model}-unabridged"
+            runs = [[run(name, task, seed) for name in names] for seed in SEEDS]
             short, full = np.transpose([[r.best for r in pair] for pair in runs])
-            seconds = np.mean([[r.cpu_seconds for r in pair] for pair in runs], axis=0)
-            figures = map(mean_and_error, (short, full, short - full))
-            yield [task, model, *figures, *map(duration, seconds)]
+            own = [[r.cpu_seconds - r.objective_seconds for r in pair] for pair in runs]
+            figures = (mean_and_error(x, like=full) for x in (short, full, short - full))
+            yield [label, task.dim, model, *figures, *map(duration, np.mean(own, axis=0))]
 
 
 def main() -> None:
     values = ["Best value", "Unabridged", "Difference"]
-    print_table(["Task", "Model", *values, "Time", "Unabridged time"], rows())
+    print_table(["Task", "D", "Model", *values, "Time", "Unabridged time"], rows())

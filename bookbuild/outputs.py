@@ -18,8 +18,8 @@ from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
 from bookbuild import notebooks
-from sphlin_core import pictures
 from sphlin_core.explorer.static import WORKERS_VARIABLE
+from sphlin_core.plots import pictures
 
 INPUTS = ["sphlin_core", "studies", "chapters"]  # folders whose code and data a notebook may use
 NOT_INPUTS = {".ipynb", ".md", ".pyc", ".js", ".css"}

@@ -6,15 +6,15 @@ acquisition, maximizers, models, surrogate, optimizer.
 
 from .acquisition import UCB, Acquisition, LogEI, Thompson
 from .features import FeatureKernel, Linear, SphericalLinear, TiedSphericalLinear
-from .fitting import Fit, Loss, adam, fit, lbfgs
+from .fitting import Fit, Loss, adam, fit, lbfgs, quick
 from .gp import GP, Posterior
-from .history import History
 from .kernels import RBF, Kernel, Matern52, StationaryKernel
 from .maximizers import LBFGS, Exact, RandomPool
 from .models import Model
-from .optimizer import Optimizer, maximize
+from .optimizer import History, Narrowing, Optimizer, Strategy, Trials, maximize
 from .priors import Gamma, LogNormal, dimension_scaled
 from .sphere import from_sphere, to_sphere
+from .surrogate import Schedule
 
 __all__ = [
     "GP",
@@ -34,18 +34,23 @@ __all__ = [
     "Loss",
     "Matern52",
     "Model",
+    "Narrowing",
     "Optimizer",
     "Posterior",
     "RandomPool",
+    "Schedule",
     "SphericalLinear",
     "StationaryKernel",
+    "Strategy",
     "Thompson",
     "TiedSphericalLinear",
+    "Trials",
     "adam",
     "dimension_scaled",
     "fit",
     "from_sphere",
     "lbfgs",
     "maximize",
+    "quick",
     "to_sphere",
 ]

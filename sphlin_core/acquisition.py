@@ -1,15 +1,19 @@
 """Acquisition functions: how much a point is worth evaluating. We always maximize."""
 
+import math
 from abc import ABC, abstractmethod
-from copy import copy
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import erfcx
+from scipy.special import erfcx, ndtr
 
 from .arrays import Array, require_number
 from .gp import FeaturePosterior, Posterior, Score, Seed
+
+#: Below this many standard deviations, LogEI turns to a series.
+FAR = -100
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,17 @@ class Surface:
         """The values (M,) and their gradients in x (M, D)."""
         return self.posterior.score_and_grad(self.score, X)
 
+    def value_and_feature_grad(self, X: Array) -> tuple[Array, Array]:
+        """For a feature kernel, the values (M,) and their gradients in the features (M, F)."""
+        assert isinstance(self.posterior, FeaturePosterior)
+        return self.posterior.score_and_feature_grad(self.score, X)
+
 
 class Acquisition(ABC):
     """A rule that turns a posterior into a surface. A new rule writes `score`."""
+
+    #: Whether each surface is a new random draw. Such a rule spreads out a batch by itself.
+    is_random: ClassVar[bool] = False
 
     @abstractmethod
     def score(self, mean: Array, std: Array, best: float) -> tuple[Array, Array, Array]:
@@ -70,18 +82,63 @@ class LogEI(Acquisition):
 
     def score(self, mean: Array, std: Array, best: float) -> tuple[Array, Array, Array]:
         z = (mean - best) / std
-        t, below = abs(z), z < 0
-        mills = (np.pi / 2) ** 0.5 * erfcx(t / 2**0.5)  # cdf(-t) / pdf(t)
-        tail = 1 - t * mills  # h(-t) / pdf(t)
-        if (far := t > 100).any():  # there the difference cancels, so use its series
-            u = t[far] ** -2.0
-            tail[far] = u * (1 - u * (3 - u * (15 - 105 * u)))
-        log_pdf = -0.5 * (z * z + np.log(2 * np.pi))
-        log_unit = below * log_pdf
-        pdf = np.exp(log_pdf - log_unit)
-        cdf = np.where(below, mills, 1 - pdf * mills)
-        ei = std * (pdf * tail + np.maximum(z, 0))  # h(t) = h(-t) + t
-        return log_unit + np.log(ei), cdf / ei, pdf / ei
+        below = (z >= FAR) & (z < 0)
+        if below.all():  # nearly every step of a climb, which gains by skipping the masks
+            terms = np.array(_below(z))
+        else:
+            terms = np.full((3, *z.shape), np.nan)
+            for regime, here in [(_above, z >= 0), (_below, below), (_far, z < FAR)]:
+                if here.any():
+                    terms[:, here] = regime(z[here])
+        log_h, cdf_over_h, pdf_over_h = terms
+        return np.log(std) + log_h, cdf_over_h / std, pdf_over_h / std
+
+
+# Each regime of LogEI gives log h(z), cdf(z) / h(z) and pdf(z) / h(z).
+
+
+def _log_pdf(z: Array) -> Array:
+    return -0.5 * (z * z + math.log(2 * math.pi))
+
+
+def _above(z: Array) -> tuple[Array, Array, Array]:
+    """The mean beats the best: the formula as it stands."""
+    pdf, cdf = np.exp(_log_pdf(z)), ndtr(z)
+    h = pdf + z * cdf
+    return np.log(h), cdf / h, pdf / h
+
+
+def _below(z: Array) -> tuple[Array, Array, Array]:
+    """pdf and cdf may underflow, but their ratio does not, and h / pdf = 1 + z cdf / pdf."""
+    cdf_over_pdf = math.sqrt(math.pi / 2) * erfcx(-z / math.sqrt(2))
+    h_over_pdf = 1 + z * cdf_over_pdf
+    return _log_pdf(z) + np.log(h_over_pdf), cdf_over_pdf / h_over_pdf, 1 / h_over_pdf
+
+
+def _far(z: Array) -> tuple[Array, Array, Array]:
+    """Far below, 1 + z cdf / pdf cancels, so h / pdf comes from its series in 1 / z^2."""
+    u = z**-2.0
+    h_over_pdf = u * (1 - u * (3 - u * (15 - 105 * u)))
+    return _log_pdf(z) + np.log(h_over_pdf), (h_over_pdf - 1) / z / h_over_pdf, 1 / h_over_pdf
+
+
+@dataclass(frozen=True)
+class WeightDraw(Surface):
+    """A Thompson sample of a feature kernel: the function mean + weights . phi(x)."""
+
+    posterior: FeaturePosterior
+    weights: Array
+
+    def __call__(self, X: ArrayLike) -> Array:
+        return self.posterior.solver.mean + self.posterior.kernel.features(X) @ self.weights
+
+    def value_and_feature_grad(self, X: Array) -> tuple[Array, Array]:
+        return self(X), np.tile(self.weights, (len(X), 1))
+
+    def value_and_grad(self, X: Array) -> tuple[Array, Array]:
+        values, Phi_bar = self.value_and_feature_grad(X)
+        scales = self.posterior.scales
+        return values, self.posterior.kernel.embed_grad(X * scales, Phi_bar) * scales
 
 
 @dataclass(frozen=True)
@@ -105,13 +162,13 @@ class Thompson(Acquisition):
     other kernels it is an exact joint draw on a pool of M points, at a cost of O(M^3).
     """
 
+    is_random = True
+
     def score(self, mean: Array, std: Array, best: float) -> tuple[Array, Array, Array]:
         return mean, np.ones_like(mean), np.zeros_like(mean)
 
     def on(self, posterior: Posterior, rng: Seed = 0, best: float | None = None) -> Surface:
-        rng = np.random.default_rng(rng)
-        if not isinstance(posterior, FeaturePosterior):
-            return JointDraw(posterior, super().on(posterior).score, int(rng.integers(2**63)))
-        drawn = copy(posterior)
-        drawn.weights = posterior.sample_weights(1, rng)[0]  # its mean is now the sample
-        return super().on(drawn)
+        rng, score = np.random.default_rng(rng), super().on(posterior, best=best).score
+        if isinstance(posterior, FeaturePosterior):
+            return WeightDraw(posterior, score, posterior.sample_weights(1, rng)[0])
+        return JointDraw(posterior, score, int(rng.integers(2**63)))

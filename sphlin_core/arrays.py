@@ -1,12 +1,14 @@
 """The array type, and the checks that guard the public edge."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 
-#: The most numbers allowed in one matrix (1.6 GB). A fit holds about five such matrices.
-MAX_ENTRIES = 200_000_000
+#: The most memory that one call may take at its peak.
+MAX_BYTES = 8e9
 
 
 def as_points(X: ArrayLike, name: str = "X", D: int | None = None) -> Array:
@@ -58,12 +60,19 @@ def require_count(name: str, value: int, low: int = 1) -> None:
         raise ValueError(f"{name} must be a whole number, at least {low}; got {value!r}")
 
 
-def require_memory(rows: int, columns: int, advice: str) -> None:
-    """Refuse a matrix that is too large, before it is allocated."""
-    if rows * columns > MAX_ENTRIES:
+def require_instance(name: str, value: object, kind: type, example: str) -> Any:
+    """Return `value`, unless it is a name, a class or anything else but an instance of `kind`."""
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be something like {example}; got {value!r}")
+    return value
+
+
+def require_memory(numbers: float, advice: str) -> None:
+    """Refuse work that would hold too many `numbers` at once, before any is allocated."""
+    if 8 * numbers > MAX_BYTES:
         raise ValueError(
-            f"this needs a {rows:,} x {columns:,} matrix, {8e-9 * rows * columns:,.1f} GB of "
-            f"memory, and the limit is {8e-9 * MAX_ENTRIES:.1f} GB. {advice}"
+            f"this needs up to {8e-9 * numbers:,.1f} GB of memory, "
+            f"and the limit is {1e-9 * MAX_BYTES:.0f} GB. {advice}"
         )
 
 

@@ -7,6 +7,11 @@ from scipy.special import ndtri
 from .arrays import Array, as_points, require_number, require_positive
 from .gp import GP
 from .kernels import Kernel
+from .optimizer import Optimizer
+from .surrogate import Surrogate
+from .threads import blas_threads_for
+
+FOLDS = 5
 
 
 def boundary_share(X: ArrayLike, margin: float = 0.0) -> Array:
@@ -71,3 +76,32 @@ def information_gain(kernel: Kernel, X: ArrayLike, noise_variance: float) -> flo
     # At y = 0 the evidence is -(log|K + s2 I| + N log 2 pi) / 2, so either solver will do.
     log_evidence = GP(kernel, noise_variance).condition(X, zeros).log_evidence()
     return -log_evidence - len(zeros) * float(np.log(2 * np.pi * noise_variance)) / 2
+
+
+def cross_validate(optimizer: Optimizer) -> tuple[Array, Array]:
+    """The predicted mean and variance (N,) of each y, in the user's units, noise included.
+
+    Each evaluation is predicted by a model that never saw it. The hyperparameters are fitted
+    afresh for each fold: with hundreds of them, a shared fit would flatter the model.
+    """
+    history = optimizer.history
+    good = np.flatnonzero(~history.failed)
+    if len(good) < 2 * FOLDS:
+        raise ValueError(f"this needs {2 * FOLDS} evaluations that succeeded; got {len(good)}")
+    sign = -1 if history.minimize else 1
+    U, y = optimizer.space.to_unit(history.X), history.y
+    mean, variance = np.full((2, len(y)), np.nan)
+    for fold in range(FOLDS):
+        test = good[fold::FOLDS]
+        train = np.setdiff1d(np.arange(len(y)), test)
+        with blas_threads_for(*U.shape):
+            fresh = Surrogate(optimizer.model, optimizer.schedule)
+            posterior = fresh.condition(U[train], sign * y[train])
+            m, v = posterior.predict(U[test])
+        # Undo the standardization, by matching the model's y to the user's.
+        known = np.isfinite(y[train])
+        ours, theirs = posterior.y[known], y[train][known]
+        scale = sign * theirs.std() / (ours.std() or 1)
+        mean[test] = theirs.mean() + scale * (m - ours.mean())
+        variance[test] = scale**2 * (v + posterior.gp.noise_variance)
+    return mean, variance

@@ -99,7 +99,7 @@ def pool_search(
     """
     require_count("pool", pool)
     require_count("n_iter", n_iter)
-    require_memory(pool, f.D, "Use a smaller pool.")
+    require_memory(5 * pool * f.D, "Use a smaller pool.")
     X, rng = first_points(f.D, seed)
     runs = {name: Run(X, f(X)) for name in kernels}
     for _ in range(n_iter):

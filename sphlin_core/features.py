@@ -1,22 +1,26 @@
 """Kernels with finitely many features: the linear kernel and the spherical linear kernel."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, as_points, require_number, require_positive, row_dot
-from .kernels import Gradients, Kernel
+from .kernels import Gradients, Kernel, disinherit
 from .sphere import peak_in_box, to_sphere, to_sphere_grad
 
 
 class FeatureKernel(Kernel):
     """k(x, x') = phi(x) . phi(x'): Bayesian linear regression with weights w ~ N(0, I).
 
-    A new feature kernel writes `embed` and `embed_grad`. If it also has a method
-    `argmax(W, lower, upper)`, like the kernels here, the `Exact` maximizer can use it.
+    A new feature kernel writes `embed` and `embed_grad`. If it also writes `argmax`, the `Exact`
+    maximizer can use it. A subclass with its own `embed` inherits neither from its parent.
     """
+
+    def __init_subclass__(cls) -> None:
+        disinherit(cls, FeatureKernel, "embed", ["embed_grad", "argmax"])
 
     def features(self, X: ArrayLike) -> Array:
         """The feature matrix Phi (N, F)."""
@@ -34,12 +38,21 @@ class FeatureKernel(Kernel):
         """Carry Phi_bar back through `embed` to the hyperparameters that it reads itself."""
         return {}
 
+    def argmax(self, W: Array, lower: Array, upper: Array) -> Array:
+        """For each row w of W (M, F), the x in the box that maximizes w . phi(x), shape (M, D)."""
+        raise NotImplementedError(f"{type(self).__name__} needs argmax for this")
+
     def pair(self, Z1: Array, Z2: Array) -> Array:
         return self.embed(Z1) @ self.embed(Z2).T
 
     def variance(self, Z: Array) -> Array:
         Phi = self.embed(Z)
         return row_dot(Phi, Phi)
+
+
+def has_argmax(kernel: Kernel) -> bool:
+    """Whether a linear function of the kernel's features can be maximized exactly."""
+    return isinstance(kernel, FeatureKernel) and type(kernel).argmax is not FeatureKernel.argmax
 
 
 def with_constant(b0: float, b1: float, U: Array) -> Array:
@@ -160,3 +173,17 @@ class TiedSphericalLinear(SphereKernel):
         share = super().scales(len(log_scales_bar)) ** 2
         gradients = super().scales_grad(log_scales_bar + log_a_bar * share / share.sum())
         return gradients | {"scale_fraction": log_a_bar / (2 * self.scale_fraction)}
+
+    def lookalikes(self, X: Array) -> Iterator["TiedSphericalLinear"]:
+        """Other g, each with the bias that leaves the features' variance over X as it is.
+
+        A smaller g crowds the points towards the north pole, and a smaller bias spreads the
+        features out again. In high D the evidence changes by under a nat along that valley, while
+        the model's peak moves from the faces of the box to its centre.
+        """
+        variance = self.features(X).var(axis=0).sum()
+        for g in np.geomspace(0.9, 3e-4, 10):
+            unbiased = replace(self, scale_fraction=g, bias=0.0)
+            available = unbiased.features(X).var(axis=0).sum()
+            if 0 < variance < 2 * available:  # or else no bias comes near
+                yield replace(unbiased, bias=np.clip(1 - variance / available, 0.02, 0.9999))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,10 @@ from .threads import blas_threads_for
 
 #: Keeps the covariance invertible when the data look free of noise.
 DEFAULT_FLOORS = {"noise_variance": 1e-6}
+
+
+def _hyperparameters(gp: GP) -> dict[str, Array]:
+    return gp.kernel.hyperparameters() | {"noise_variance": np.array([gp.noise_variance])}
 
 
 class Loss:
@@ -35,39 +40,53 @@ class Loss:
         fixed: Collection[str] = (),
         floors: Mapping[str, float] | None = None,
     ) -> None:
-        self.gp, (self.X, self.y) = gp, as_data(X, y)
-        gp.require_memory(*self.X.shape)
-        priors, floors = priors or {}, DEFAULT_FLOORS | dict(floors or {})
-        probe = replace(gp, noise_variance=1.0).condition_unchecked(self.X[:1], self.y[:1])
-        names = list(probe.log_evidence_grad())
-        if unknown := sorted({*priors, *fixed, *floors} - {*names}):
-            raise ValueError(f"no hyperparameter is called {unknown}; this GP has {names}")
+        X, y = as_data(X, y)
+        gp.require_memory(*X.shape)
+        self.gp, self.X, self.y = gp, X.copy(), y.copy()
+        self._priors, self._floors = dict(priors or {}), DEFAULT_FLOORS | dict(floors or {})
+        values = _hyperparameters(gp)
+        if unknown := sorted({*self._priors, *fixed, *self._floors} - {*values}):
+            raise ValueError(f"no hyperparameter is called {unknown}; this GP has {list(values)}")
+        if both := sorted({*self._priors} & {*fixed}):
+            raise ValueError(f"{both} is fixed, so its prior would do nothing: drop one of the two")
 
         self.slices: dict[str, slice] = {}
-        entries: list[tuple[Array, float, bool]] = []
         end = 0
-        for name in (name for name in names if name not in fixed):
-            value = np.ravel(getattr(gp if name == "noise_variance" else gp.kernel, name))
-            fraction = name in gp.kernel.fractions
-            floor = 0.0 if fraction else floors.get(name, 0.0)
-            value = np.maximum(value, 2 * floor) if (value <= floor).any() else value
-            if value.min() <= 0 or (fraction and value.max() >= 1):
-                raise ValueError(f"{name} starts on the edge of its range: move it or fix it")
-            self.slices[name] = slice(end, end := end + value.size)
-            entries.append((logit(value) if fraction else np.log(value - floor), floor, fraction))
-        if not entries:
+        for name, value in values.items():
+            # No logarithm reaches a kernel's constant of zero or less, so that stays as it is.
+            constant = value.min() <= 0 and name not in {*self._floors, *self._priors}
+            if name not in fixed and not constant:
+                self.slices[name] = slice(end, end := end + value.size)
+        if not self.slices:
             raise ValueError("every hyperparameter is fixed: use gp.condition(X, y) instead")
-        starts, lows, fractions = zip(*entries, strict=True)
-        sizes = [len(start) for start in starts]
-        self.start = np.concatenate(starts)
-        self._floor, self._fraction = np.repeat(lows, sizes), np.repeat(fractions, sizes)
-        self._priors = {name: prior for name, prior in priors.items() if name not in fixed}
+        self.start = self.theta_of(gp)
+
+    def theta_of(self, gp: GP) -> Array:
+        """The theta that stands for `gp`. A value at or below its floor starts at twice that."""
+        values, parts = _hyperparameters(gp), []
+        for name in self.slices:
+            value, floor = values[name], self._floors.get(name, 0.0)
+            if name in gp.kernel.fractions:
+                parts.append(logit(value))
+            else:
+                value = np.maximum(value, 2 * floor) if (value <= floor).any() else value
+                with np.errstate(divide="ignore", invalid="ignore"):
+                    parts.append(np.log(value - floor))
+            if not np.isfinite(parts[-1]).all():
+                raise ValueError(f"{name} starts on the edge of its range: move it or fix it")
+        return np.concatenate(parts)
 
     def _values(self, theta: Array) -> tuple[Array, Array]:
         """The hyperparameters at `theta`, flat, and their derivatives in `theta`."""
         grown = np.exp(theta.clip(-30, 30))  # a line search may try a wild step
-        shrink = 1 / (1 + self._fraction * grown)  # exp / (1 + exp) is the logistic function
-        return self._floor + grown * shrink, grown * shrink**2
+        values, values_grad = np.empty((2, len(theta)))
+        for name, at in self.slices.items():
+            if name in self.gp.kernel.fractions:
+                rest = 1 / (1 + grown[at])
+                values[at], values_grad[at] = grown[at] * rest, grown[at] * rest**2
+            else:
+                values[at], values_grad[at] = self._floors.get(name, 0.0) + grown[at], grown[at]
+        return values, values_grad
 
     def _build(self, values: Array) -> GP:
         fields: dict[str, Any] = {
@@ -81,6 +100,13 @@ class Loss:
         """The GP that `theta` stands for."""
         return self._build(self._values(theta)[0])
 
+    def value(self, theta: Array) -> float:
+        """The loss alone, at about half the cost."""
+        values = self._values(theta)[0]
+        log_priors = (p.log_density(values[self.slices[n]]).sum() for n, p in self._priors.items())
+        evidence = self._build(values).condition_unchecked(self.X, self.y).log_evidence()
+        return -evidence - sum(log_priors)
+
     def __call__(self, theta: Array) -> tuple[float, Array]:
         """The loss and its gradient in `theta`."""
         values, values_grad = self._values(theta)
@@ -88,7 +114,7 @@ class Loss:
         total, gradients = posterior.log_evidence(), posterior.log_evidence_grad()
         values_bar = np.empty_like(theta)
         for name, at in self.slices.items():
-            values_bar[at] = gradients[name]
+            values_bar[at] = gradients.get(name, 0)
             if prior := self._priors.get(name):
                 total += prior.log_density(values[at]).sum()
                 values_bar[at] += prior.log_density_grad(values[at])
@@ -97,11 +123,10 @@ class Loss:
 
 #: The loss and theta at the start and after each iteration.
 Path = list[tuple[float, Array]]
+Method = Callable[[Loss], Path]
 
 
-def lbfgs(
-    max_iter: int = 1000, tolerance: float = 1e-9, rescale: bool = True
-) -> Callable[[Loss], Path]:
+def lbfgs(max_iter: int = 1000, tolerance: float = 1e-9, rescale: bool = True) -> Method:
     """Descend by L-BFGS-B, until an iteration improves the loss by under `tolerance` of itself.
 
     All N points bear on the noise and the other single numbers, while D lengthscales share them.
@@ -110,58 +135,88 @@ def lbfgs(
     """
     require_count("max_iter", max_iter)
     require_positive("tolerance", tolerance)
-
-    def descend(loss: Loss) -> Path:
-        tried: Path = []
-        path: Path = []
-
-        units = np.ones_like(loss.start)
-        for at in loss.slices.values():
-            if rescale and at.stop - at.start == 1:
-                units[at] = max(1, len(loss.y) / 10) ** -0.5
-
-        def evaluate(step: Array) -> tuple[float, Array]:
-            theta = loss.start + units * step
-            try:
-                value, gradient = loss(theta)
-            except np.linalg.LinAlgError:
-                if not tried:
-                    raise
-                # A step too far. A high but finite loss makes the line search come back.
-                return tried[0][0] + 1e3, np.zeros_like(theta)
-            tried.append((value, theta))
-            return value, units * gradient
-
-        fmin_l_bfgs_b(
-            evaluate,
-            np.zeros_like(loss.start),
-            maxiter=max_iter,
-            factr=tolerance / np.finfo(float).eps,
-            callback=lambda step: path.append(tried[-1]),
-        )
-        return tried[:1] + path
-
-    return descend
+    return partial(_lbfgs, max_iter=max_iter, tolerance=tolerance, rescale=rescale)
 
 
-def adam(n_iter: int = 200, learning_rate: float = 0.05) -> Callable[[Loss], Path]:
+def _lbfgs(
+    loss: Loss,
+    max_iter: int,
+    tolerance: float = 1e-9,
+    rescale: bool = True,
+    start: Array | None = None,
+    min_gain: float = 0.0,
+) -> Path:
+    origin = loss.start if start is None else start
+    tried: Path = []
+    path: Path = []
+
+    units = np.ones_like(origin)
+    for at in loss.slices.values():
+        if rescale and at.stop - at.start == 1:
+            units[at] = max(1, len(loss.y) / 10) ** -0.5
+
+    def evaluate(step: Array) -> tuple[float, Array]:
+        theta = origin + units * step
+        try:
+            value, gradient = loss(theta)
+        except np.linalg.LinAlgError:
+            if not tried:
+                raise
+            # A step too far. A high but finite loss makes the line search come back.
+            return tried[0][0] + 1e3, np.zeros_like(theta)
+        tried.append((value, theta))
+        return value, units * gradient
+
+    def record(step: Array) -> None:
+        path.append(tried[-1])
+        if len(path) > 4 and path[-5][0] - path[-1][0] < min_gain:
+            raise StopIteration
+
+    factr = tolerance / np.finfo(float).eps
+    fmin_l_bfgs_b(evaluate, np.zeros_like(origin), maxiter=max_iter, factr=factr, callback=record)
+    return tried[:1] + path
+
+
+def quick(max_iter: int = 15, min_gain: float = 0.03) -> Method:
+    """Descend by L-BFGS-B, jump to the best of the kernel's `lookalikes`, and descend again.
+
+    Each descent has `max_iter` iterations; with no lookalikes there is one, of twice that. It
+    stops early once four iterations gain under `min_gain` nats. That is no share of the loss,
+    since the priors add a constant for each lengthscale and so loosen a share as D grows.
+    """
+    require_count("max_iter", max_iter)
+    require_positive("min_gain", min_gain)
+    return partial(_quick, max_iter=max_iter, min_gain=min_gain)
+
+
+def _quick(loss: Loss, max_iter: int, min_gain: float) -> Path:
+    if next(loss.gp.kernel.lookalikes(loss.X), None) is None:
+        return _lbfgs(loss, 2 * max_iter, min_gain=min_gain)
+    path = _lbfgs(loss, max_iter, min_gain=min_gain)
+    gp = loss.gp_at(path[-1][1])
+    others = (loss.theta_of(replace(gp, kernel=kernel)) for kernel in gp.kernel.lookalikes(loss.X))
+    start = min([path[-1][1], *others], key=loss.value)
+    return path + _lbfgs(loss, max_iter, start=start, min_gain=min_gain)
+
+
+def adam(n_iter: int = 200, learning_rate: float = 0.05) -> Method:
     """Descend by Adam (Kingma and Ba, 2015), with its usual constants, on the loss per point."""
     require_count("n_iter", n_iter)
     require_positive("learning_rate", learning_rate)
+    return partial(_adam, n_iter=n_iter, learning_rate=learning_rate)
 
-    def descend(loss: Loss) -> Path:
-        theta, path = loss.start, []
-        m = v = np.zeros_like(theta)
-        for t in range(1, n_iter + 2):
-            value, gradient = loss(theta)
-            path.append((value, theta))
-            gradient = gradient / len(loss.y)  # as in GPyTorch; it matters beside the 1e-8
-            m, v = 0.9 * m + 0.1 * gradient, 0.999 * v + 0.001 * gradient**2
-            step = m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
-            theta = theta - learning_rate * step
-        return path
 
-    return descend
+def _adam(loss: Loss, n_iter: int, learning_rate: float) -> Path:
+    theta, path = loss.start, []
+    m = v = np.zeros_like(theta)
+    for t in range(1, n_iter + 2):
+        value, gradient = loss(theta)
+        path.append((value, theta))
+        gradient = gradient / len(loss.y)  # as in GPyTorch; it matters beside the 1e-8
+        m, v = 0.9 * m + 0.1 * gradient, 0.999 * v + 0.001 * gradient**2
+        step = m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
+        theta = theta - learning_rate * step
+    return path
 
 
 @dataclass(frozen=True)
@@ -199,7 +254,7 @@ def fit(
     priors: Mapping[str, Prior] | None = None,
     fixed: Collection[str] = (),
     floors: Mapping[str, float] | None = None,
-    method: Callable[[Loss], Path] | None = None,
+    method: Method | None = None,
 ) -> Fit:
     """Fit the hyperparameters of `gp`, starting from the values that it has.
 

@@ -2,7 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,7 +48,7 @@ class GP:
         """
         X, y = as_data(X, y)
         self.require_memory(*X.shape)
-        return self.condition_unchecked(X, y)
+        return self.condition_unchecked(X.copy(), y.copy())  # the caller may go on editing theirs
 
     def condition_unchecked(self, X: Array, y: Array) -> "Posterior":
         """`condition` for inner loops, whose data have been checked once already."""
@@ -53,14 +56,18 @@ class GP:
             return FeaturePosterior(self, X, y)
         return KernelPosterior(self, X, y)
 
-    def require_memory(self, N: int, D: int) -> None:
-        """Refuse N points in D dimensions if their largest matrix would pass the limit."""
+    def peak_numbers(self, N: int, D: int) -> float:
+        """The most numbers held at once, in a fit or a search on N points in D dimensions."""
         if isinstance(self.kernel, FeatureKernel):
-            F = self.kernel.features(np.ones((1, D))).shape[1]
-            require_memory(N, F, "Use fewer points or fewer dimensions.")
-        else:
-            advice = 'Use fewer points, or the "spherical" model, which needs only N x D numbers.'
-            require_memory(N, N, advice)
+            return 12 * N * max(D, self.kernel.embed(np.ones((1, D))).shape[1])
+        return self.kernel.peak_matrices * N * N + 12 * N * D
+
+    def require_memory(self, N: int, D: int) -> None:
+        """Refuse N points in D dimensions if they would pass the limit on memory."""
+        advice = "Use fewer points or fewer dimensions."
+        if not isinstance(self.kernel, FeatureKernel):
+            advice = 'Use fewer points, or the "spherical" model, whose memory grows only as N D.'
+        require_memory(self.peak_numbers(N, D), advice)
 
     def sample(self, X: ArrayLike, n: int, rng: Seed) -> Array:
         """n joint draws of f at the M rows of X from the prior, shape (n, M)."""
@@ -94,6 +101,11 @@ class Posterior(ABC):
             mean[block], variance[block] = self._moments(X_new[block] * self.scales)
         return mean, np.maximum(variance, MIN_VARIANCE)
 
+    @cached_property
+    def leaders(self) -> Array:
+        """The best 5% of the rows of X, best first."""
+        return self.X[np.argsort(-self.y, kind="stable")[: max(1, len(self.y) // 20)]]
+
     def log_evidence(self) -> float:
         """log p(y | X), the log marginal likelihood."""
         return self.solver.log_evidence
@@ -105,6 +117,14 @@ class Posterior(ABC):
         if self.gp.kernel.lengthscales.size == 1:  # one lengthscale serves all coordinates
             gradients["lengthscales"] = gradients["lengthscales"].sum()
         return gradients | {"noise_variance": self.solver.noise_grad()}
+
+    @abstractmethod
+    def believing(self, x: Array, noise_variance: float) -> Self:
+        """The posterior if an observation at x (D,), with this noise, came out as predicted.
+
+        The mean stays and the variance falls. Nothing is factored again. The result is for
+        `predict` and for gradients in x: its `X`, `y` and evidence remain those of the real data.
+        """
 
     @abstractmethod
     def sample(self, X_new: ArrayLike, n: int, rng: Seed) -> Array:
@@ -154,8 +174,15 @@ class KernelPosterior(Posterior):
         Z_bar = self.kernel.pair_grad(Z, self.Z, K, K_bar)
         return value, (Z_bar + variance_bar[:, None] * self.kernel.variance_grad(Z)) * self.scales
 
+    def believing(self, x: Array, noise_variance: float) -> Self:
+        believer = copy(self)
+        believer.Z = np.vstack([self.Z, x * self.scales])
+        k = self.kernel.pair(believer.Z[-1:], believer.Z)[0]
+        believer.solver = self.solver.with_predicted(k[:-1], k[-1] + noise_variance)
+        return believer
+
     def sample(self, X_new: ArrayLike, n: int, rng: Seed) -> Array:
-        V = self.solver.C.whiten(self.kernel(self.X, X_new))
+        V = self.solver.C.whiten(self.kernel(self.Z / self.scales, X_new))
         return self.predict(X_new)[0] + draw_gaussian(self.kernel(X_new) - V.T @ V, n, rng)
 
 
@@ -172,6 +199,7 @@ class FeaturePosterior(Posterior):
         N, F = self.Phi.shape
         self.solver = (WeightSpace if N > F else FewPoints)(self.Phi, gp.noise_variance, y, gp.mean)
         self.weights = self.solver.weights
+        self.believed = np.empty((0, F))  # a row v for each belief, which takes v v' off Sigma
 
     def _kernel_grad(self) -> tuple[Array, Gradients]:
         Phi_bar = self.solver.features_grad()
@@ -180,12 +208,23 @@ class FeaturePosterior(Posterior):
 
     def _moments(self, Z_new: Array) -> tuple[Array, Array]:
         Phi = self.kernel.embed(Z_new)
-        return self.solver.mean + Phi @ self.weights, self.solver.variance(Phi)
+        V = Phi @ self.believed.T
+        return self.solver.mean + Phi @ self.weights, self.solver.variance(Phi) - row_dot(V, V)
+
+    def _times_covariance(self, Phi: Array) -> Array:
+        return self.solver.times_covariance(Phi) - Phi @ self.believed.T @ self.believed
+
+    def believing(self, x: Array, noise_variance: float) -> Self:
+        Phi = self.kernel.embed(x[None] * self.scales)
+        B, believer = self._times_covariance(Phi), copy(self)
+        variance = max(row_dot(Phi, B)[0], MIN_VARIANCE) + noise_variance
+        believer.believed = np.vstack([self.believed, B / variance**0.5])
+        return believer
 
     def score_and_feature_grad(self, score: Score, X_new: Array) -> tuple[Array, Array]:
         """score(mean, variance) at each row of X_new, (M,), and its gradient in phi, (M, F)."""
         Phi = self.kernel.embed(X_new * self.scales)
-        B = self.solver.times_covariance(Phi)
+        B = self._times_covariance(Phi)
         variance = np.maximum(row_dot(Phi, B), MIN_VARIANCE)
         value, mean_bar, variance_bar = score(self.solver.mean + Phi @ self.weights, variance)
         return value, mean_bar[:, None] * self.weights + 2 * variance_bar[:, None] * B
@@ -195,15 +234,8 @@ class FeaturePosterior(Posterior):
         return value, self.kernel.embed_grad(X_new * self.scales, Phi_bar) * self.scales
 
     def sample_weights(self, n: int, rng: Seed) -> Array:
-        """n exact draws of the weights, shape (n, F).
-
-        Matheron's rule: draw weights from the prior and data from those weights, and add to the
-        posterior mean the error that regression makes on that made-up problem.
-        """
-        rng = np.random.default_rng(rng)
-        W = rng.standard_normal((n, self.Phi.shape[1]))
-        Y = W @ self.Phi.T + rng.normal(0, self.solver.s2**0.5, (n, len(self.Phi)))
-        return self.weights + W - self.solver.regress(Y)
+        """n exact draws of the weights, shape (n, F)."""
+        return self.weights + self.solver.draw_errors(n, np.random.default_rng(rng))
 
     def sample(self, X_new: ArrayLike, n: int, rng: Seed) -> Array:
         Phi = self.kernel.features(as_points(X_new, "X_new", self.X.shape[1]))

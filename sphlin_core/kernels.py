@@ -5,7 +5,8 @@ otherwise. Throughout, `A_bar` is the gradient of some number with respect to `A
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 import numpy as np
@@ -21,12 +22,14 @@ Gradients = dict[str, Any]
 class Kernel(ABC):
     """A covariance function. `lengthscales` is one number for all coordinates, or D numbers.
 
-    Fitting learns the fields that the kernel gives a gradient for. It keeps them positive, or
-    in (0, 1) if they are named in `fractions`.
+    Fitting learns those of its `hyperparameters` that the kernel gives a gradient for. It keeps
+    them positive, or in (0, 1) if they are named in `fractions`.
     """
 
     lengthscales: Any = 1.0
     fractions: ClassVar[tuple[str, ...]] = ()
+    #: How many (N, N) matrices a fit holds at its peak.
+    peak_matrices: ClassVar[float] = 10
 
     def __post_init__(self) -> None:
         values = np.array(self.lengthscales, dtype=float)
@@ -39,8 +42,24 @@ class Kernel(ABC):
         """The (N1, N2) matrix of k(x1, x2). `X2` defaults to `X1`."""
         Z1 = self.scale(as_points(X1, "X1"))
         Z2 = Z1 if X2 is None else self.scale(as_points(X2, "X2", Z1.shape[1]))
-        require_memory(len(Z1), len(Z2), "Evaluate the kernel on fewer points at a time.")
+        require_memory(5 * len(Z1) * len(Z2), "Evaluate the kernel on fewer points at a time.")
         return self.pair(Z1, Z2)
+
+    def hyperparameters(self) -> dict[str, Array]:
+        """The fields that hold a real number or a vector of them, each as a vector."""
+        found = {}
+        for field in fields(self):
+            value = np.atleast_1d(getattr(self, field.name))
+            if value.ndim == 1 and (value.dtype == float or field.type in (float, "float")):
+                found[field.name] = value
+        return found
+
+    def lookalikes(self, X: Array) -> Iterator["Kernel"]:
+        """Other settings of this kernel that data at X can hardly tell from it.
+
+        A gradient barely points towards them, so a quick fit tries them one by one.
+        """
+        yield from ()
 
     def diag(self, X: ArrayLike) -> Array:
         """The prior variance k(x, x) at each row of X, shape (N,)."""
@@ -82,6 +101,16 @@ class Kernel(ABC):
         return 2 * np.vstack([self.pair_grad(z, z, self.pair(z, z), one) for z in Z[:, None]])
 
 
+def disinherit(cls: type, base: type, rewritten: str, names: list[str]) -> None:
+    """If `cls` rewrites one method, take back to `base` the `names` that it would inherit.
+
+    They were derived for the parent's version of that method, and would be silently wrong.
+    """
+    if rewritten in vars(cls):
+        for name in set(names) - set(vars(cls)):
+            setattr(cls, name, getattr(base, name))
+
+
 def squared_distances(Z1: Array, Z2: Array) -> Array:
     """All |z1 - z2|^2, shape (N1, N2), from one matrix product."""
     # Moving the origin into the data keeps |a|^2 + |b|^2 - 2 a . b from cancelling.
@@ -104,6 +133,9 @@ class StationaryKernel(Kernel):
 
     output_scale: float = 1.0
 
+    def __init_subclass__(cls) -> None:
+        disinherit(cls, StationaryKernel, "profile", ["profile_grad", "slope", "peak_matrices"])
+
     def __post_init__(self) -> None:
         super().__post_init__()
         require_positive("output_scale", self.output_scale)
@@ -112,9 +144,9 @@ class StationaryKernel(Kernel):
     def profile(self, R2: Array) -> Array:
         """The correlation at squared distance R2."""
 
-    @abstractmethod
     def profile_grad(self, R2: Array) -> Array:
         """The derivative of `profile` with respect to R2."""
+        raise NotImplementedError(f"{type(self).__name__} needs profile_grad for this")
 
     def pair(self, Z1: Array, Z2: Array) -> Array:
         return self.output_scale * self.profile(squared_distances(Z1, Z2))
@@ -142,6 +174,8 @@ class StationaryKernel(Kernel):
 
 class RBF(StationaryKernel):
     """k = output_scale * exp(-r^2 / 2), with r^2 = sum(((x - x') / lengthscales)^2)."""
+
+    peak_matrices = 5.1
 
     def profile(self, R2: Array) -> Array:
         return np.exp(-0.5 * R2)

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .features import Linear, TiedSphericalLinear
+from .fitting import Fit, Method, fit
 from .gp import GP
 from .kernels import RBF, Kernel, Matern52, StationaryKernel
 from .priors import Gamma, LogNormal, Prior, dimension_scaled
@@ -17,12 +19,25 @@ RATIO_PRIOR = LogNormal(math.sqrt(2), math.sqrt(3))
 
 @dataclass(frozen=True)
 class Model:
-    """The arguments of `fit`, but for the data. They are meant for standardized y."""
+    """The arguments of `fit`, but for the data. They are meant for standardized y.
+
+    A name in `fixed` is held at its start, even if the model has a prior for it.
+    """
 
     gp: GP
     priors: Mapping[str, Prior] = field(default_factory=dict)
     fixed: tuple[str, ...] = ()
     floors: Mapping[str, float] = field(default_factory=dict)
+
+    def fit(self, X: ArrayLike, y: ArrayLike, method: Method | None = None) -> Fit:
+        """Fit the hyperparameters to X (N, D) and y (N,), starting from those of `gp`."""
+        priors = {name: prior for name, prior in self.priors.items() if name not in self.fixed}
+        return fit(self.gp, X, y, priors, self.fixed, self.floors, method)
+
+    def with_priors(self, priors: Mapping[str, Prior]) -> "Model":
+        """The model with these priors in place of its own. What they name is no longer fixed."""
+        fixed = tuple(name for name in self.fixed if name not in priors)
+        return replace(self, priors={**self.priors, **priors}, fixed=fixed)
 
 
 def around(kernel: Kernel, D: int, prior: Prior | None = None) -> Model:
@@ -70,3 +85,25 @@ MODELS: dict[str, Callable[[int], Model]] = {
     "linear": linear,
     "gamma": gamma,
 }
+
+
+def choose_model(
+    model: str | Model, D: int, kernel: Kernel | None = None, prior_scale: float | None = None
+) -> Model:
+    """A model by name or as given, with `kernel`, if any, in place of its own.
+
+    `prior_scale` replaces the scale of a named model's log-normal lengthscale prior.
+    """
+    if not (kernel is None or isinstance(kernel, Kernel)):
+        raise TypeError(f"kernel must be a Kernel, such as RBF(); got {kernel!r}")
+    if isinstance(model, Model):
+        return model if kernel is None else replace(model, gp=replace(model.gp, kernel=kernel))
+    if model not in MODELS:
+        raise ValueError(f"model must be one of {list(MODELS)} or a Model; got {model!r}")
+    named = MODELS[model](D)
+    if kernel is not None:
+        # The default leaves the prior to the kernel's kind. Any other name asks for its own.
+        named = around(kernel, D, None if model == "vanilla" else named.priors["lengthscales"])
+    if prior_scale and isinstance(prior := named.priors["lengthscales"], LogNormal):
+        return named.with_priors({"lengthscales": prior.with_scale(prior_scale)})
+    return named

@@ -37,6 +37,10 @@ class LogNormal:
         """Where the density peaks."""
         return math.exp(self.location - self.scale**2)
 
+    def with_scale(self, scale: float) -> "LogNormal":
+        """The prior of another scale that has the same mode."""
+        return LogNormal(self.location - self.scale**2 + scale**2, scale)
+
     def log_density(self, x: Array) -> Array:
         log_x = np.log(x)
         constant = math.log(self.scale * math.sqrt(2 * math.pi))

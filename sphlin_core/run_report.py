@@ -7,45 +7,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
 from .arrays import Array
-from .diagnostics import boundary_share, coverage, r_squared
-from .history import History
-from .optimizer import Optimizer
-from .plots import BLUE, GREY, INK, SKY, VERMILION, WIDTH
-from .surrogate import Surrogate
-from .threads import blas_threads_for
+from .diagnostics import boundary_share, coverage, cross_validate, r_squared
+from .optimizer import History, Optimizer
+from .palette import BLUE, GREY, INK, SKY, STYLE, VERMILION, WIDTH
 
-FOLDS = 5
+__all__ = ["cross_validate", "run_report"]
+
 MARGIN = 0.05  # on [-1, 1]: a uniform point has this share of its coordinates "near a bound"
 NAMED = 8  # how many parameters get a row of their own
-
-
-def cross_validate(optimizer: Optimizer) -> tuple[Array, Array]:
-    """The predicted mean and variance (N,) of each y, in the user's units, noise included.
-
-    Each evaluation is predicted by a model that never saw it. The hyperparameters are fitted
-    afresh for each fold: with hundreds of them, a shared fit would flatter the model.
-    """
-    history, surrogate = optimizer.history, optimizer.surrogate
-    good = np.flatnonzero(~history.failed)
-    if len(good) < 2 * FOLDS:
-        raise ValueError(f"this needs {2 * FOLDS} evaluations that succeeded; got {len(good)}")
-    sign = -1 if history.minimize else 1
-    U, y = optimizer.space.to_unit(history.X), history.y
-    mean, variance = np.full((2, len(y)), np.nan)
-    for fold in range(FOLDS):
-        test = good[fold::FOLDS]
-        train = np.setdiff1d(np.arange(len(y)), test)
-        with blas_threads_for(*U.shape):
-            fresh = Surrogate(surrogate.model, surrogate.schedule)
-            posterior = fresh.condition(U[train], sign * y[train])
-            m, v = posterior.predict(U[test])
-        # Undo the standardization, by matching the model's y to the user's.
-        known = np.isfinite(y[train])
-        ours, theirs = posterior.y[known], y[train][known]
-        scale = sign * theirs.std() / (ours.std() or 1)
-        mean[test] = theirs.mean() + scale * (m - ours.mean())
-        variance[test] = scale**2 * (v + posterior.gp.noise_variance)
-    return mean, variance
 
 
 def plot_progress(ax: Axes, optimizer: Optimizer, value_name: str) -> None:
@@ -82,7 +51,7 @@ def plot_lengthscales(ax: Axes, optimizer: Optimizer) -> None:
     if len(others):
         ax.plot(fitted[others], np.full(len(others), NAMED), "|", color=BLUE, ms=9, alpha=0.5)
         labels.append(f"{len(others)} more")
-    start = np.median(optimizer.surrogate.model.gp.kernel.lengthscales)
+    start = np.median(optimizer.model.gp.kernel.lengthscales)
     ax.axvline(start, color=GREY, linestyle=":")
     # Long names tend to differ at their ends, so it is the middle that goes.
     rows = [label if len(label) <= 20 else f"{label[:9]}…{label[-10:]}" for label in labels]
@@ -113,17 +82,20 @@ def plot_predictions(ax: Axes, history: History, mean: Array, variance: Array) -
 def run_report(optimizer: Optimizer, value_name: str = "value") -> Figure:
     """Progress, boundary share, lengthscales, and predicted against observed values.
 
-    It needs ten evaluations that succeeded, costs five fits, and does not change what the
-    optimizer suggests next. Chapter 7 of the book says how to read it.
+    It needs ten evaluations that succeeded, costs six fits, and does not change what the
+    optimizer suggests next. It judges the model on the whole box, with y as you told it.
+    Chapter 7 of the book says how to read it.
     """
     predictions = cross_validate(optimizer)
-    fig, (top, bottom) = plt.subplots(2, 2, figsize=(WIDTH, 5.8))
-    plot_progress(top[0], optimizer, value_name)
-    plot_boundary(top[1], optimizer)
-    for ax in top:
-        ax.axvspan(0, min(optimizer.n_init, len(optimizer.history)) + 0.5, color=GREY, alpha=0.1)
-        ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-        ax.set_xlabel("evaluation (shaded: initial design)")
-    plot_lengthscales(bottom[0], optimizer)
-    plot_predictions(bottom[1], optimizer.history, *predictions)
+    with plt.rc_context(STYLE):
+        fig, (top, bottom) = plt.subplots(2, 2, figsize=(WIDTH, 5.8))
+        plot_progress(top[0], optimizer, value_name)
+        plot_boundary(top[1], optimizer)
+        design = min(optimizer.n_init, len(optimizer.history))
+        for ax in top:
+            ax.axvspan(0, design + 0.5, color=GREY, alpha=0.1)
+            ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+            ax.set_xlabel("evaluation (shaded: initial design)")
+        plot_lengthscales(bottom[0], optimizer)
+        plot_predictions(bottom[1], optimizer.history, *predictions)
     return fig

@@ -6,6 +6,7 @@ A mean of None is estimated: 1' C^-1 y / 1' C^-1 1 is the constant of highest ev
 """
 
 import math
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +38,16 @@ class Cholesky:
         """L^-1 B, whose columns have squared lengths b' (L L')^-1 b."""
         return lapack.dtrtrs(self.L, B, lower=True)[0]
 
+    def bordered(self, column: Array, corner: float) -> "Cholesky":
+        """The factor of [[L L', column], [column', corner]], in O(N^2) and not O(N^3)."""
+        row, N = self.whiten(column), len(column)
+        larger = object.__new__(Cholesky)
+        larger.L = np.zeros((N + 1, N + 1), order="F")
+        larger.L[:N, :N], larger.L[N, :N] = self.L, row
+        larger.L[N, N] = math.sqrt(max(corner - float(row @ row), 1e-12 * corner))
+        larger.log_det = self.log_det + 2 * math.log(larger.L[N, N])
+        return larger
+
     @cached_property
     def inverse(self) -> Array:
         """(L L')^-1."""
@@ -62,6 +73,15 @@ class FunctionSpace:
         self.mean = mean
         self.alpha = self.C.solve(y - mean)
         self.log_evidence = gaussian_log_density((y - mean) @ self.alpha, self.C.log_det, len(y))
+
+    def with_predicted(self, k: Array, variance: float) -> "FunctionSpace":
+        """Add an observation that came out as predicted, so that its entry of alpha is zero.
+
+        k (N,) holds its covariances with the others, and `variance` includes its noise.
+        """
+        larger = copy(self)
+        larger.C, larger.alpha = self.C.bordered(k, variance), np.append(self.alpha, 0)
+        return larger
 
     def gram_grad(self) -> Array:
         """The evidence's gradient K_bar = (alpha alpha' - C^-1) / 2."""
@@ -101,6 +121,16 @@ class FewPoints(FunctionSpace):
         """phi' Sigma phi for each row of Phi."""
         V = self.C.whiten((Phi @ self.Phi.T).T).T
         return row_dot(Phi, Phi) - row_dot(V, V)
+
+    def draw_errors(self, n: int, rng: np.random.Generator) -> Array:
+        """n draws from N(0, Sigma), shape (n, F).
+
+        Matheron's rule: draw weights from the prior and data from those weights, and take the
+        error that regression makes on that made-up problem.
+        """
+        W = rng.standard_normal((n, self.Phi.shape[1]))
+        Y = W @ self.Phi.T + rng.normal(0, self.s2**0.5, (n, len(self.Phi)))
+        return W - self.regress(Y)
 
 
 class WeightSpace:
@@ -151,3 +181,8 @@ class WeightSpace:
         """phi' Sigma phi for each row of Phi."""
         V = self.A.whiten(Phi.T).T
         return self.s2 * row_dot(V, V)
+
+    def draw_errors(self, n: int, rng: np.random.Generator) -> Array:
+        """n draws from N(0, Sigma), shape (n, F). With A = L L', each is sqrt(s2) L'^-1 z."""
+        normal = rng.standard_normal((n, len(self.weights)))
+        return self.s2**0.5 * lapack.dtrtrs(self.A.L, normal.T, lower=True, trans=True)[0].T

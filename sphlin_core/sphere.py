@@ -8,20 +8,20 @@ from .arrays import Array, row_dot
 def to_sphere(Z: Array) -> Array:
     """Lift (N, D) points onto the unit sphere, giving (N, D + 1).
 
-    P(z) = [2z, |z|^2 - 1] / (|z|^2 + 1) = [c z, 1 - c], with c = 2 / (1 + |z|^2).
+    P(z) = [2z, |z|^2 - 1] / (|z|^2 + 1) = [s z, 1 - s], with s = 2 / (1 + |z|^2).
     """
-    c = 2 / (1 + row_dot(Z, Z))[:, None]
-    return np.concatenate([c * Z, 1 - c], axis=1)
+    s = 2 / (1 + row_dot(Z, Z))[:, None]
+    return np.concatenate([s * Z, 1 - s], axis=1)
 
 
 def to_sphere_grad(Z: Array, P_bar: Array) -> Array:
     """Carry a gradient P_bar (N, D + 1) back through `to_sphere`, giving Z_bar (N, D)."""
-    c = 2 / (1 + row_dot(Z, Z))[:, None]
-    c_bar = (row_dot(P_bar[:, :-1], Z) - P_bar[:, -1])[:, None]
-    # c P_bar - c^2 c_bar Z, since dc/dz = -c^2 z. In place, as a fit spends much of its time here.
-    Z_bar = -c * c_bar * Z
+    s = 2 / (1 + row_dot(Z, Z))[:, None]
+    s_bar = (row_dot(P_bar[:, :-1], Z) - P_bar[:, -1])[:, None]
+    # s P_bar - s^2 s_bar Z, since ds/dz = -s^2 z. In place, as a fit spends much of its time here.
+    Z_bar = -s * s_bar * Z
     Z_bar += P_bar[:, :-1]
-    Z_bar *= c
+    Z_bar *= s
     return Z_bar
 
 

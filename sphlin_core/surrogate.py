@@ -1,29 +1,16 @@
-"""From a run's data to a posterior: standardize, refit when it is due, condition."""
+"""From a run's data to a posterior: choose a warp and refit when that is due, then condition."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
-from .fitting import Loss, Path, fit, lbfgs
+from .arrays import Array, require_number
+from .fitting import Method, lbfgs, quick
 from .gp import GP, Posterior
 from .models import Model
-
-
-def standardize(y: Array) -> Array:
-    """Give y mean 0 and std 1, with a stand-in for each failed value. One must have succeeded."""
-    good = np.isfinite(y)
-    if not good.all():
-        # Left out, a failure would leave the model as keen on that place as before.
-        y = np.where(good, y, np.quantile(y[good], 0.25))
-    y = y / (abs(y).max() or 1)
-    if np.ptp(y) < 1e-14:  # constant but for round-off, which must not be blown up
-        return np.zeros_like(y)
-    # A fit amplifies round-off. Dropping digits far below the noise floor makes the search the
-    # same in any units.
-    return ((y - y.mean()) / y.std(ddof=1)).round(6)
+from .warps import Warp, screen_warps, standardize, tame
 
 
 @dataclass(frozen=True)
@@ -34,9 +21,13 @@ class Schedule:
     at most about `max_points` evenly spaced rows (or 8 D rows, if that is more).
     """
 
-    growth: float = 0.05
+    growth: float = 0.1
     max_points: float = 2048
-    method: Callable[[Loss], Path] = lbfgs(max_iter=20, tolerance=1e-4)
+    method: Method = quick()
+
+    def __post_init__(self) -> None:
+        require_number("growth", self.growth, 0)
+        require_number("max_points", min(self.max_points, 1e300), 1)
 
     def last_refit(self, N: int) -> int:
         """How many of N points there were when a refit was last due."""
@@ -56,23 +47,34 @@ class Surrogate:
     """A model that follows a growing data set.
 
     Each fit starts from the model's own values and not from the last fit. The posterior thus
-    depends on the data alone, and a resumed run goes on exactly as an unbroken one.
+    depends on the data alone, and a resumed run goes on exactly as an unbroken one. Given
+    `warps`, it also tames wild values, and chooses a warp with each fit.
     """
 
-    def __init__(self, model: Model, schedule: Schedule) -> None:
-        self.model, self.schedule = model, schedule
-        self._fitted: tuple[int, GP] = (0, model.gp)
+    def __init__(self, model: Model, schedule: Schedule, warps: Sequence[Warp] = ()) -> None:
+        self.model, self.schedule, self.warps = model, schedule, warps
+        self._fitted: tuple[int, GP, Warp | None] = (0, model.gp, None)
 
     def condition(self, U: Array, y: Array) -> Posterior:
-        """The posterior of the standardized y (N,), at points U (N, D) of [-1, 1]^D."""
-        model, (N, D) = self.model, U.shape
-        model.gp.require_memory(N, D)
-        n = self.schedule.last_refit(N)
+        """The posterior of y (N,), warped and standardized, at points U (N, D) near [-1, 1]^D."""
+        self.model.gp.require_memory(*U.shape)
+        n = self.schedule.last_refit(len(y))
         if n != self._fitted[0] and np.isfinite(y[:n]).any():
-            rows = slice(0, n, max(1, round(n / max(self.schedule.max_points, 8 * D))))
-            data = U[rows], standardize(y[:n])[rows]
-            result = fit(
-                model.gp, *data, model.priors, model.fixed, model.floors, self.schedule.method
-            )
-            self._fitted = n, result.gp
-        return self._fitted[1].condition_unchecked(U, standardize(y))
+            self._fitted = n, *self._fit(U[:n], y[:n])
+        _, gp, warp = self._fitted
+        return gp.condition_unchecked(U, standardize(y) if warp is None else warp(tame(y))[0])
+
+    def _fit(self, U: Array, y: Array) -> tuple[GP, Warp | None]:
+        N, D = U.shape
+        rows = slice(0, N, max(1, round(N / max(self.schedule.max_points, 8 * D))))
+        method, tamed = self.schedule.method, tame(y)[rows]
+        if not (self.warps and standardize(tamed).any()):
+            return self.model.fit(U[rows], standardize(y)[rows], method).gp, None
+        # A fit for every warp would cost too much, so only the favourite challenges the first.
+        favourite = screen_warps(self.warps, self.model.gp, U[rows], tamed)
+        results = []
+        for warp in dict.fromkeys([self.warps[0], favourite]):
+            warped, log_jacobian = warp(tamed)
+            fitted = self.model.fit(U[rows], warped, method)
+            results.append((log_jacobian - fitted.losses[-1], fitted.gp, warp))
+        return max(results, key=lambda result: result[0])[1:]

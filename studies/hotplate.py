@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from sphlin_core import History, Optimizer
 from sphlin_core.arrays import Array
-from sphlin_core.space import Space
+from sphlin_core.optimizer.space import Space
 from studies import Study, grid
 
 HEATERS = [f"heater_{row}{column}_W" for row in "ABCDEFG" for column in range(1, 8)]
@@ -73,4 +73,5 @@ STUDY = Study(
     run,
     grid(model=["spherical", "vanilla"], batch=[1, 4, 8], seed=range(10))
     + grid(model=["linear", "random"], batch=[1], seed=range(10)),
+    revision=2,
 )

@@ -2,11 +2,7 @@
 
 import time
 
-import numpy as np
-
-from sphlin_core import Optimizer, TiedSphericalLinear
-from sphlin_core.gp import FeaturePosterior
-from sphlin_core.maximizers import sobol
+from sphlin_core import Optimizer, Thompson
 from sphlin_core.objectives import sliding_optimum
 from studies import Study, grid
 
@@ -18,16 +14,13 @@ SIZES = {
 
 
 def thompson_batches(D: int, budget: int, seed: int) -> Optimizer:
-    """Search with the spherical model, by batches of exact Thompson samples from one posterior."""
-    problem, rng = sliding_optimum(D, 0.5), np.random.default_rng(seed)
-    optimizer = Optimizer(problem.bounds, "spherical", seed)
-    X = sobol(BATCH, D, seed)
-    optimizer.tell(X, problem(X))
+    """Search by the paper's recipe, by batches of exact Thompson samples from one posterior."""
+    problem = sliding_optimum(D, 0.5)
+    optimizer = Optimizer(
+        problem.bounds, "spherical", seed, acquisition=Thompson(), strategy="published"
+    )
     while len(optimizer.history) < budget:
-        posterior = optimizer.posterior()
-        assert isinstance(posterior, FeaturePosterior)
-        assert isinstance(posterior.kernel, TiedSphericalLinear)
-        X = posterior.kernel.argmax(posterior.sample_weights(BATCH, rng), *problem.bounds.T)
+        X = optimizer.ask(BATCH)
         optimizer.tell(X, problem(X))
     return optimizer
 
@@ -46,7 +39,7 @@ def run(seed: int, D: int = 256, budget: int = 20_000) -> dict:
     for model, sizes in SIZES.items():
         rows = []
         for N in (N for N in sizes if budget >= N):
-            optimizer, seconds = Optimizer([(-1, 1)] * D, model, seed), []
+            optimizer, seconds = Optimizer([(-1, 1)] * D, model, seed, strategy="published"), []
             optimizer.tell(history.X[: N - 4], history.y[: N - 4])
             for n in range(N - 4, N):
                 start = time.thread_time()
@@ -58,4 +51,4 @@ def run(seed: int, D: int = 256, budget: int = 20_000) -> dict:
     return result
 
 
-STUDY = Study(run, grid(seed=[0]))
+STUDY = Study(run, grid(seed=[0]), revision=2)

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from sphlin_core import LBFGS, UCB, Gamma, Kernel, Model, Optimizer, Thompson, dimension_scaled
+from sphlin_core import LBFGS, UCB, Gamma, Kernel, Model, Thompson, dimension_scaled
 from sphlin_core.arrays import Array
 from sphlin_core.maximizers import sobol
 from sphlin_core.models import MODELS, RATIO_PRIOR, around, spherical
-from sphlin_core.optimizer import default_maximizer
 from studies import variants
+from studies.capped import CLIMBER, capped
 from studies.challenger import challenger
 from studies.tasks import Task
 
@@ -63,7 +63,7 @@ def options(method: str, D: int) -> dict[str, Any]:
         case ["thompson"]:
             return paper | {"acquisition": Thompson()}
         case ["lbfgs"]:  # as the core climbs any kernel that has no exact step
-            return paper | {"maximizer": default_maximizer(variants.RBFOnSphere(), UCB(), False)}
+            return paper | {"maximizer": CLIMBER}
         case ["full_lbfgs"]:
             return paper | {"maximizer": LBFGS()}
     raise ValueError(f"no method is called {method!r}")
@@ -84,11 +84,13 @@ def cma_es(task: Task, budget: int, seed: int) -> tuple[Array, Array]:
         "seed": np.nan,  # leaves numpy's global generator alone
         "randn": lambda *shape: rng.standard_normal(shape),
     }
-    strategy = cma.CMAEvolutionStrategy(X[np.argmax(y)], 0.5, settings)
+    strategy = cma.CMAEvolutionStrategy(X[np.nanargmax(y)], 0.5, settings)
     while len(y) < budget:
         generation = strategy.ask()
         values = [float(task.function(x)) for x in generation]
-        strategy.tell(generation, [-value for value in values])
+        strategy.tell(
+            generation, np.nan_to_num(np.negative(values), nan=1e9).tolist()
+        )  # failures last
         X, y = X + generation, y + values
     return np.array(X[:budget]), np.array(y[:budget])
 
@@ -104,6 +106,6 @@ def search(task: Task, method: str, budget: int, seed: int) -> tuple[Array, Arra
         return cma_es(task, budget, seed)
     if method == "challenger":
         return challenger(task, sobol(N_INIT, task.D, seed), budget, seed)
-    optimizer = Optimizer([(-1, 1)] * task.D, seed=seed, n_init=N_INIT, **options(method, task.D))
+    optimizer = capped(task.D, seed=seed, n_init=N_INIT, **options(method, task.D))
     history = optimizer.run(task.function, budget)
     return history.X, history.y

@@ -20,4 +20,4 @@ def run(third: float, seed: int, n_iter: int = 40) -> dict[str, Any]:
     return describe(Run(history.X, history.y))
 
 
-STUDY = Study(run, grid(third=[1, 4], seed=SEEDS))
+STUDY = Study(run, grid(third=[1, 4], seed=SEEDS), revision=2)

@@ -16,7 +16,9 @@ from studies.minimal_fixed import BETA, SEEDS, D, describe
 def search(model: Model, seed: int, n_iter: int) -> Optimizer:
     """An `Optimizer` after `n_iter` steps from the experiment's first points, with its UCB."""
     f = three_active(D)
-    optimizer = Optimizer(f.bounds, model, seed, n_init=N_INIT, acquisition=UCB(BETA))
+    optimizer = Optimizer(
+        f.bounds, model, seed, n_init=N_INIT, acquisition=UCB(BETA), strategy="published"
+    )
     X, _ = first_points(D, seed)
     optimizer.tell(X, f(X))
     optimizer.run(f, n_iter)
@@ -40,4 +42,5 @@ STUDY = Study(
     run,
     grid(seed=SEEDS, model=["spherical", "vanilla", "linear"], learn_lengthscales=[True])
     + grid(seed=SEEDS, model=["spherical", "vanilla"], learn_lengthscales=[False]),
+    revision=2,
 )

@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from sphlin_core import RBF, LogEI, Model, Optimizer
-from sphlin_core.maximizers import sobol
+from sphlin_core.maximizers import default_maximizer, sobol
 from sphlin_core.models import MODELS, NOISE_PRIOR, around
 from sphlin_core.objectives import hartmann6
-from sphlin_core.optimizer import default_maximizer
 from studies import Study, grid
 from studies.shifted_sphere import DEFAULT_START
 
@@ -35,7 +34,9 @@ def run(method: str, seed: int, near_best: bool = True, D: int = 100, budget: in
     maximizer = default_maximizer(RBF(), LogEI(), unabridged=False)
     if not near_best:
         maximizer = replace(maximizer, size=2 * maximizer.size, size_near_best=0)
-    optimizer = Optimizer(problem.bounds, model(method, D), seed, maximizer=maximizer)
+    optimizer = Optimizer(
+        problem.bounds, model(method, D), seed, maximizer=maximizer, strategy="published"
+    )
     history = optimizer.run(problem, budget)
     X, y = history.X, history.y
     steps = [np.linalg.norm(X[n] - X[y[:n].argmax()]) for n in range(optimizer.n_init, budget)]
@@ -50,4 +51,5 @@ STUDY = Study(
     run,
     grid(seed=range(10), method=METHODS, near_best=[True, False])
     + grid(seed=range(10), method=["sobol"]),
+    revision=2,
 )

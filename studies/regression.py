@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sphlin_core import Optimizer
 from studies import Study, grid
+from studies.capped import capped
 from studies.methods import search
 from studies.tasks import make_task
 
@@ -19,7 +19,7 @@ def run(task: str, points: str, seed: int, n_train: int = 400, n_test: int = 100
     y = (y - y[:n_train].mean()) / y[:n_train].std(ddof=1)
     errors = {"constant": y[n_train:]}
     for model in MODELS:
-        optimizer = Optimizer([(-1, 1)] * X.shape[1], model)
+        optimizer = capped(X.shape[1], model)
         optimizer.tell(X[:n_train], y[:n_train])
         errors[model] = y[n_train:] - optimizer.posterior().predict(X[n_train:])[0]
     return {name: np.sqrt(np.mean(error**2)) for name, error in errors.items()}

@@ -17,7 +17,7 @@ Function = Callable[[Array], float]
 def rosenbrock(d: Array) -> float:
     """A curved valley."""
     z = 1 + 2 * d
-    return np.mean(100 * (z[1:] - z[:-1] ** 2) ** 2 + (z[:-1] - 1) ** 2)
+    return float(np.mean(100 * (z[1:] - z[:-1] ** 2) ** 2 + (z[:-1] - 1) ** 2))
 
 
 def levy(d: Array) -> float:
@@ -42,7 +42,7 @@ def rastrigin(d: Array) -> float:
 def griewank(d: Array) -> float:
     """A shallow bowl under a product of waves."""
     z = 20 * d
-    return 1 + z @ z / 4000 - np.prod(np.cos(z / np.sqrt(np.arange(1, len(z) + 1))))
+    return float(1 + z @ z / 4000 - np.prod(np.cos(z / np.sqrt(np.arange(1, len(z) + 1)))))
 
 
 def bowl(d: Array) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sphlin_core import GP, RBF, Fit, LogNormal, Loss, Model, fit
+from sphlin_core import GP, RBF, Fit, LogNormal, Loss, Model
 from sphlin_core.arrays import Array
 from sphlin_core.diagnostics import r_squared
 from sphlin_core.fitting import Path
@@ -51,7 +51,7 @@ def recipe(name: str, D: int) -> Model:
 
 def train(model: Model, data: Data, method: Callable[[Loss], Path]) -> Fit:
     """Fit the model to the training points."""
-    return fit(model.gp, data.X, data.y, model.priors, model.fixed, model.floors, method)
+    return model.fit(data.X, data.y, method)
 
 
 def held_out_r2(gp: GP, data: Data) -> float:

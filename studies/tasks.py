@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from sphlin_core.objectives import Array, hartmann6, levy4, sliding_optimum, three_active
+from sphlin_core.optimizer.space import Space
 from sphlin_core.rover import Rover
-from sphlin_core.space import Space
 from studies import hotplate, shapes
 
 EPISODE_STEPS = 200

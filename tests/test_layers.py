@@ -11,9 +11,9 @@ CORE = Path(__file__).parents[1] / "sphlin_core"
 LAYERS = [
     "arrays threads sphere kernels features priors",
     "solvers gp fitting",
-    "acquisition maximizers models space history progress surrogate optimizer __init__",
+    "acquisition maximizers models warps surrogate optimizer __init__",
     "diagnostics objectives rover experiments",
-    "pictures plots explorer run_report",
+    "palette plots explorer run_report",
 ]
 LAYER = {name: i for i, names in enumerate(LAYERS) for name in names.split()}
 
@@ -46,3 +46,14 @@ def test_the_optimizer_runs_without_the_optional_packages():
         "from sphlin_core import maximize; print(len(maximize(sum, [(0, 1)] * 2, 9)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "9"
+
+
+def test_the_report_needs_no_ipython_and_leaves_matplotlibs_settings_alone():
+    program = """
+import sys; sys.modules.update(IPython=None, ipywidgets=None, pygments=None)
+import matplotlib; matplotlib.use("agg"); before = dict(matplotlib.rcParams)
+from sphlin_core import Optimizer
+from sphlin_core.run_report import run_report
+optimizer = Optimizer([(0, 1)] * 2); optimizer.run(sum, 12); run_report(optimizer)
+print(dict(matplotlib.rcParams) == before)"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "True"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sphlin_core import RBF, UCB, Gamma, Matern52, Optimizer, RandomPool, Thompson, maximize
+from sphlin_core import RBF, UCB, Exact, Gamma, Matern52, Optimizer, RandomPool, Thompson, maximize
 from sphlin_core.surrogate import Schedule
 
 every_model = pytest.mark.parametrize("model", ["spherical", "vanilla", "linear"])
@@ -190,22 +190,30 @@ def test_a_refused_tell_names_the_cause_and_keeps_nothing(X, y, message):
 
 
 @pytest.mark.parametrize(
-    ("call", "message"),
+    ("settings", "message"),
     [
-        (lambda: Optimizer({"a": (0, 1), "b": (1, 0)}), "'b' must have low <= high"),
-        (lambda: Optimizer({"a": (0, np.inf)}), "'a' must be finite"),
-        (lambda: Optimizer({"a": (0, 1)}, log_scale=["a"]), "'a' must be positive"),
-        (lambda: Optimizer([0, 1]), r"\(D, 2\)"),
-        (lambda: Optimizer(BOX, "rbf"), "vanilla"),
-        (lambda: Optimizer(BOX, priors={"length": Gamma(3, 3)}), "lengthscales"),
-        (lambda: Optimizer(BOX, kernel=RBF([1, 2])), "2 lengthscales"),
-        (lambda: Optimizer(BOX).ask(0), "n must"),
-        (lambda: maximize(bowl, BOX, 200_000, "vanilla"), "spherical"),
+        ({"bounds": {"a": (0, 1), "b": (1, 0)}}, "'b' must have low <= high"),
+        ({"bounds": {"a": (0, np.inf)}}, "'a' must be finite"),
+        ({"bounds": {"a": (0, 1)}, "log_scale": ["a"]}, "'a' must be positive"),
+        ({"bounds": [0, 1]}, r"\(D, 2\)"),
+        ({"model": "rbf"}, "vanilla"),
+        ({"priors": {"length": Gamma(3, 3)}}, "lengthscales"),
+        ({"kernel": RBF([1, 2])}, "2 lengthscales"),
+        ({"maximizer": Exact()}, "use LBFGS"),
+        ({"budget": 0}, "budget must"),
+        ({"budget": 200_000}, "spherical"),
     ],
 )
-def test_bad_settings_are_refused_before_any_evaluation(call, message):
+def test_bad_settings_are_refused_before_any_evaluation(settings, message):
+    calls = []
     with pytest.raises(ValueError, match=message):
-        call()
+        maximize(lambda x: calls.append(x) or bowl(x), **{"bounds": BOX, "budget": 40} | settings)
+    assert calls == []
+
+
+def test_an_empty_batch_is_refused():
+    with pytest.raises(ValueError, match="n must"):
+        Optimizer(BOX).ask(0)
 
 
 def test_too_much_data_is_refused_but_kept():
@@ -238,8 +246,8 @@ def test_each_part_can_be_swapped(options):
 
 
 def test_hyperparameters_are_never_more_than_the_growth_behind():
-    assert all(N / 1.05 <= Schedule().last_refit(N) <= N for N in range(1, 3000))
-    assert len({Schedule().last_refit(N) for N in range(1000, 2000)}) < 20
+    assert all(N / 1.1 <= Schedule().last_refit(N) <= N for N in range(1, 3000))
+    assert len({Schedule().last_refit(N) for N in range(1000, 2000)}) < 10
 
 
 def test_progress_bar_shows_the_count_and_the_best(capsys):

@@ -7,7 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 
-from sphlin_core import pictures, plots
+from sphlin_core import plots
+from sphlin_core.plots import pictures
 
 
 @pytest.fixture

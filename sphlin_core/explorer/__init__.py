@@ -1,9 +1,10 @@
 """Figures with controls: ipywidgets under a kernel, frames drawn ahead in the HTML book."""
 
-from sphlin_core import pictures, plots
+from sphlin_core import plots
 from sphlin_core.explorer import live, static
 from sphlin_core.explorer.controls import Control, Slider, Switch
 from sphlin_core.explorer.scene import Draw, Scene
+from sphlin_core.plots import pictures
 
 __all__ = ["Slider", "Switch", "explore"]
 

@@ -9,9 +9,10 @@ from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from traitlets import Unicode
 
-from sphlin_core import pictures, plots
+from sphlin_core import plots
 from sphlin_core.explorer.controls import Control, Switch
 from sphlin_core.explorer.scene import Frame, Scene
+from sphlin_core.plots import pictures
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 from PIL.Image import Image
 
-from sphlin_core import pictures
 from sphlin_core.explorer.controls import Control
+from sphlin_core.plots import pictures
 
 Draw = Callable[..., str]
 

@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from html import escape
 from typing import Any
 
-from sphlin_core import pictures
 from sphlin_core.explorer.controls import Control, Switch
 from sphlin_core.explorer.scene import Scene
+from sphlin_core.plots import pictures
 
 WORKERS_VARIABLE = "SPHLIN_WORKERS"
 

@@ -20,6 +20,6 @@ class ProgressBar:
             return
         self.drawn = now
         bar = ("#" * (24 * done // self.total)).ljust(24, "-")
-        best = "none yet" if history.failed.all() else f"{history.best_y:.6g}"
+        best = f"{history.best_y:.6g}" if history.eligible.any() else "none yet"
         line = f"\r[{bar}] {done}/{self.total}, {now - self.started:.0f} s, best {best:<12}"
         print(line, end="\n" if done == self.total else "", file=sys.stderr, flush=True)

@@ -1,11 +1,9 @@
-"""Chapter 7's file, as spreadsheets save it: the same suggestion, or a message with the cause."""
+"""Chapter 7's file as a data frame: the same suggestion, or a message with the cause."""
 
 import io
 import re
 from pathlib import Path
 
-import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -96,17 +94,3 @@ def test_a_run_resumed_from_its_file_goes_on_as_an_unbroken_one():
     optimizer.run(lambda x: measure(x, rng), 5)
     saved = pd.DataFrame(optimizer.history.columns("error_K")).to_csv(index=False, na_rep="failed")
     assert np.array_equal(load(saved).ask(3), optimizer.ask(3))
-
-
-def test_the_chapters_template_runs_and_resumes(tmp_path, monkeypatch):
-    cells = nbformat.read(CHAPTERS / "07_your_own_problem.ipynb", as_version=4).cells
-    (section,) = (cell.source for cell in cells if "## A template to copy" in cell.source)
-    script = section.split("```")[1].removeprefix("python")
-    monkeypatch.chdir(tmp_path)
-    exec(script.replace("< 100", "< 32"), {})
-    first = pd.read_csv("trials.csv")
-    exec(script.replace("< 100", "< 35").replace("(value - 3)", "(value + 100)"), {})
-    second = pd.read_csv("trials.csv")
-    plt.close("all")
-    pd.testing.assert_frame_equal(second[:32], first)  # kept, and not measured again
-    assert second.shape == (35, 201) and (tmp_path / "report.png").exists()

@@ -1,6 +1,6 @@
 """The book's look: one style, one colour a model, and ways to show figures, tables and source.
 
-Importing this module applies the style to matplotlib.
+Importing this module applies the style to matplotlib, as the chapters want.
 """
 
 import inspect
@@ -20,14 +20,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from sphlin_core import pictures
+from sphlin_core.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, STYLE, VERMILION, WIDTH
+from sphlin_core.plots import pictures
 
-# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-BLUE, VERMILION, GREEN = "#0072B2", "#D55E00", "#009E73"
-ORANGE, PURPLE, SKY = "#E69F00", "#CC79A7", "#56B4E9"
-GREY, INK = "#767676", "#222222"
-
-WIDTH = 8.0  # inches: a figure this wide fills the text column
+__all__ = ["WIDTH", "band", "show", "show_source", "style", "table"]
 
 MODELS = {
     "spherical": (BLUE, "-", "Spherical linear"),
@@ -43,36 +39,6 @@ MODELS = {
 }
 MODELS["spherical_linear"] = MODELS["spherical"]
 
-STYLE: dict[Any, Any] = {
-    "figure.figsize": (WIDTH, 3.2),
-    "figure.facecolor": "white",
-    "figure.constrained_layout.use": True,
-    "figure.constrained_layout.w_pad": 0.08,
-    "figure.constrained_layout.h_pad": 0.06,
-    "font.size": 10,
-    "text.color": INK,
-    "axes.prop_cycle": plt.cycler(color=[BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, GREY]),
-    "axes.titlesize": 10.5,
-    "axes.titlelocation": "left",
-    "axes.edgecolor": GREY,
-    "axes.labelcolor": INK,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "#e6e6e6",
-    "xtick.color": GREY,
-    "ytick.color": GREY,
-    "xtick.labelcolor": INK,
-    "ytick.labelcolor": INK,
-    "xtick.labelsize": 9,
-    "ytick.labelsize": 9,
-    "lines.linewidth": 1.8,
-    "lines.markersize": 5,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
-    "legend.handlelength": 2.6,
-    "image.cmap": "viridis",
-}
 # Choosing the backend first keeps a notebook's inline backend from overwriting the style later.
 plt.switch_backend(mpl.get_backend())
 mpl.rcParams.update(STYLE)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from ..arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,16 +16,21 @@ class History:
     y: Array
     names: list[Any]
     minimize: bool = False
+    #: Which rows lie outside the bounds, as only `earlier_bounds` allow. They are never the best.
+    outside: Any = False
 
     def __post_init__(self) -> None:
         # The optimizer goes on using these arrays.
         self.X.flags.writeable = self.y.flags.writeable = False
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return History, tuple(vars(self).values())  # so that a copy is read-only too
+
     def __len__(self) -> int:
         return len(self.y)
 
     def __repr__(self) -> str:
-        best = "" if self.failed.all() else f", best y = {self.best_y:.6g}"
+        best = "" if not self.eligible.any() else f", best y = {self.best_y:.6g}"
         return f"<History of {len(self)} evaluations, {self.failed.sum()} failed{best}>"
 
     @property
@@ -34,22 +39,27 @@ class History:
         return ~np.isfinite(self.y)
 
     @property
+    def eligible(self) -> np.ndarray:
+        """Which evaluations could be the best: the successes within the bounds, shape (N,)."""
+        return ~(self.failed | self.outside)
+
+    @property
     def best_so_far(self) -> Array:
         """The best value after each evaluation, shape (N,): NaN until the first success."""
         better = np.fmin if self.minimize else np.fmax
-        return better.accumulate(np.where(self.failed, np.nan, self.y))
+        return better.accumulate(np.where(self.eligible, self.y, np.nan))
 
     @property
     def best_y(self) -> float:
         """The best value observed."""
-        if self.failed.all():
-            raise ValueError("there is no best point yet: no evaluation has succeeded")
+        if not self.eligible.any():
+            raise ValueError("there is no best point yet: no evaluation has succeeded in the box")
         return float(self.best_so_far[-1])
 
     @property
     def best_x(self) -> Array:
         """The point that gave `best_y`, shape (D,)."""
-        return self.X[np.argmax(self.y == self.best_y)].copy()
+        return self.X[np.argmax(self.eligible & (self.y == self.best_y))].copy()
 
     def columns(self, value_name: str = "y") -> dict[Any, Array]:
         """The history by column, ready for `pandas.DataFrame`."""
