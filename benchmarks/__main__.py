@@ -26,6 +26,8 @@ def main() -> None:
     parts = parser.add_subparsers(dest="part", required=True, metavar="part")
     parsers = {name: parts.add_parser(name, help=summary) for name, summary in PARTS.items()}
     parsers["runs"].add_argument("--seeds", type=int, nargs="+", default=[0], metavar="SEED")
+    both = ["spherical", "vanilla"]
+    parsers["unabridged"].add_argument("--models", nargs="+", choices=both, default=both)
     options = vars(parser.parse_args())
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
     try:

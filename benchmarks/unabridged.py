@@ -1,25 +1,25 @@
 """What the short cuts save in time and cost in quality, under the published strategy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from benchmarks.contenders import RIVALS, run, warm_up
+from benchmarks.contenders import run, warm_up
 from benchmarks.report import duration, mean_and_error, print_table
 from benchmarks.tasks import RUN_TASKS, SEEDS, Task
 from sphlin_core.objectives import sliding_optimum
 from studies.tasks import make_task
 
 
-def rows() -> Iterator[list[object]]:
-    warm_up(*RIVALS)
+def rows(models: Sequence[str]) -> Iterator[list[object]]:
+    warm_up(*models)
     tasks = {
         "rover": RUN_TASKS["rover"],
         "pyramid": Task(sliding_optimum(180, offset=0.5), 180, budget=150),
         "ant": Task(make_task("paper_ant").function, 888),
     }
     for label, task in tasks.items():
-        for model in RIVALS:
+        for model in models:
             names = f"{model}-published", f"{model}-unabridged"
             runs = [[run(name, task, seed) for name in names] for seed in SEEDS]
             short, full = np.transpose([[r.best for r in pair] for pair in runs])
@@ -28,6 +28,6 @@ def rows() -> Iterator[list[object]]:
             yield [label, task.dim, model, *figures, *map(duration, np.mean(own, axis=0))]
 
 
-def main() -> None:
+def main(models: Sequence[str]) -> None:
     values = ["Best value", "Unabridged", "Difference"]
-    print_table(["Task", "D", "Model", *values, "Time", "Unabridged time"], rows())
+    print_table(["Task", "D", "Model", *values, "Time", "Unabridged time"], rows(models))

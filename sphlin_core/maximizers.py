@@ -125,7 +125,7 @@ class LBFGS(Climber):
     """Multi-start L-BFGS-B, for any kernel. The defaults are the paper's.
 
     With `in_lengthscales` it measures each coordinate in its lengthscale. The surface is about
-    round in those units, so a climb takes a third of the steps.
+    round in those units, so a climb takes far fewer steps.
     """
 
     size: int = 512
@@ -143,8 +143,12 @@ class LBFGS(Climber):
         return sobol(self.size, D, rng) if self.quasi_random else super().spread(D, rng)
 
     def climb(self, surface: Surface, X: Array, lower: Array, upper: Array) -> Array:
-        # L-BFGS-B's first step has length 1, and a whole lengthscale would be too far.
-        unit = 0.3 / surface.posterior.scales if self.in_lengthscales else np.ones_like(lower)
+        unit = np.ones_like(lower)
+        if self.in_lengthscales:
+            # L-BFGS-B's first step has length 1, and a whole lengthscale would be too far. With
+            # no cap, the faintest slope would fling a coordinate that seems idle to its bound.
+            lengthscales = 1 / surface.posterior.scales
+            unit = 0.3 * np.minimum(lengthscales, 4 * lengthscales.min())
         low, high = lower / unit, upper / unit
 
         # The starts do not interact, so one run on their sum climbs them all.

@@ -24,7 +24,9 @@ def test_the_stored_random_searches_are_reproduced():
         assert hotplate.run(**record["settings"]) == pytest.approx(record["result"], rel=1e-5)
 
 
-def test_a_new_spherical_search_is_like_the_stored_ones():
+@pytest.mark.parametrize("model", ["spherical", "vanilla"])
+def test_new_searches_are_like_the_stored_ones_and_unlike_random_search(model):
     # A run with fitting differs from one BLAS to the next, so only its distribution is fixed.
-    stored = load("hotplate").where(model="spherical", batch=1)["best"]
-    assert abs(hotplate.run("spherical", 1, 0)["best"] - stored.mean()) < 3.5 * stored.std(ddof=1)
+    stored, random = (load("hotplate").where(model=m, batch=1)["best"] for m in (model, "random"))
+    new = np.mean([hotplate.run(model, 1, seed)["best"] for seed in range(3)])
+    assert abs(new - stored.mean()) < 2.5 * stored.std(ddof=1) and new < random.min()

@@ -190,7 +190,8 @@ class Optimizer:
         posterior = self._surrogate.condition(stage.to_local(self._told[rows]), y)
         if not posterior.y.any():  # all values are equal
             return None
-        return Proposer(posterior, ~np.isfinite(y), stage, self.acquisition, self.maximizer)
+        failed = ~np.isfinite(y) if self.strategy.avoid_failures else np.zeros(len(y), dtype=bool)
+        return Proposer(posterior, failed, stage, self.acquisition, self.maximizer)
 
     def _candidates(self, proposer: Proposer | None, step: int) -> Iterator[Array]:
         """Points for evaluation number `step`, in order of preference."""

@@ -21,7 +21,7 @@ MAX_RISK = 0.3
 class Proposer:
     """Maximizes the acquisition in a stage's box. Points come and go on the whole box, [-1, 1]^D.
 
-    `posterior` is in the stage's own coordinates, and `failed` marks the failures among its rows.
+    `posterior` is in the stage's own coordinates, and `failed` marks the rows to keep away from.
     It is factored once, and each point under way only updates it.
     """
 

@@ -166,6 +166,7 @@ class Strategy:
         warps: The warps of y among which the evidence chooses. Wild values are tamed first.
             With no warps, y is only standardized.
         centre_first: Whether an empty history starts with the centre of the box.
+        avoid_failures: Whether to pass over points that seem likely to fail.
         prior_scale: The scale of a named model's log-normal lengthscale prior, whose mode stays.
             A stage has few points for its D lengthscales. None leaves the published sqrt(3).
     """
@@ -173,6 +174,7 @@ class Strategy:
     narrowing: Narrowing | None = Narrowing()
     warps: tuple[Warp, ...] = WARPS
     centre_first: bool = True
+    avoid_failures: bool = True
     prior_scale: float | None = 1.0
 
     def __post_init__(self) -> None:
@@ -185,4 +187,6 @@ class Strategy:
 
 
 #: The recipes as their authors give them.
-PUBLISHED = Strategy(narrowing=None, warps=(), centre_first=False, prior_scale=None)
+PUBLISHED = Strategy(
+    narrowing=None, warps=(), centre_first=False, avoid_failures=False, prior_scale=None
+)
