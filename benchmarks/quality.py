@@ -16,12 +16,14 @@ def rows() -> Iterator[list[object]]:
             records = {peer: best for peer in peers if (best := recorded(task, peer))}
             if not records:
                 continue
-            best = {seed: run(name, RUN_TASKS[task], seed).best for seed in SEEDS}
+            best, published = (
+                {seed: run(ours, RUN_TASKS[task], seed).best for seed in SEEDS}
+                for ours in (name, f"{name}-published")
+            )
             for peer, record in records.items():
-                ours, theirs = np.transpose([(best[s], record[s]) for s in SEEDS if s in record])
-                figures = map(mean_and_error, (ours, theirs, ours - theirs))
-                yield [task, name, peer, len(ours), *figures]
+                values = [(record[s], published[s], best[s]) for s in SEEDS if s in record]
+                yield [task, name, peer, len(values), *map(mean_and_error, np.transpose(values))]
 
 
 def main() -> None:
-    print_table(["Task", "Model", "Peer", "Seeds", "Best value", "Peer's", "Difference"], rows())
+    print_table(["Task", "Model", "Peer", "Seeds", "Peer's", "Published", "Default"], rows())

@@ -1,7 +1,7 @@
 """Bayesian optimization in high dimensions, in numpy and scipy.
 
 Read the modules in this order: sphere, kernels, features, priors; solvers, gp, fitting;
-acquisition, maximizers, models, surrogate, optimizer.
+acquisition, maximizers, models, warps, surrogate; optimizer.
 """
 
 from .acquisition import UCB, Acquisition, LogEI, Thompson

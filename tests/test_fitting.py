@@ -6,7 +6,22 @@ from scipy import stats
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process import kernels as sk
 
-from sphlin_core import GP, RBF, Gamma, LogNormal, Loss, adam, dimension_scaled, fit, lbfgs
+from sphlin_core import (
+    GP,
+    RBF,
+    Gamma,
+    LogNormal,
+    Loss,
+    TiedSphericalLinear,
+    adam,
+    dimension_scaled,
+    fit,
+    lbfgs,
+    quick,
+)
+from sphlin_core.models import spherical, vanilla
+from sphlin_core.warps import standardize
+from studies.capped import capped
 
 X = np.random.default_rng(0).uniform(-1, 1, (60, 3))
 y = np.sin(3 * X[:, 0]) + X[:, 1] ** 2 + np.random.default_rng(1).normal(0, 0.1, 60)
@@ -63,3 +78,34 @@ def test_a_vanishing_gradient_is_not_lost_in_round_off():
 def test_noise_free_data_fit_without_error():
     result = fit(GP(RBF()), X[:, :1], 1e3 * X[:, 0])
     np.testing.assert_allclose(result.posterior.predict([[0.5]])[0], 500, rtol=1e-3)
+
+
+def like_ant(seed):
+    """Sixty points of a search on a very noisy bowl in 216 of 888 coordinates."""
+    rng, optimizer = np.random.default_rng(seed), capped(888, "spherical", seed=seed)
+    history = optimizer.run(lambda x: -np.mean(x[:216] ** 2) * rng.lognormal(), 60)
+    return history.X, standardize(history.y)
+
+
+def test_the_quick_fit_follows_the_flat_valley_in_the_spheres_scale_to_its_end():
+    methods = quick(), lbfgs(max_iter=20, tolerance=1e-4), lbfgs()
+    data = [like_ant(seed) for seed in range(6)]
+    losses = [[spherical(888).fit(*rows, m).losses[-1] for m in methods] for rows in data]
+    ours, twenty_iterations, converged = np.transpose(losses)
+    assert (ours - converged).max() < 0.05 < (twenty_iterations - converged).mean()
+
+
+def test_the_spheres_lookalikes_span_the_scales_and_keep_the_features_variance():
+    points = np.random.default_rng(0).uniform(-1, 1, (40, 300))
+    kernel = TiedSphericalLinear(scale_fraction=0.5, bias=0.9)
+    others = [k for k in kernel.lookalikes(points) if k.bias > 0.02]
+    assert min(k.scale_fraction for k in others) < 0.02 and len(others) > 3
+    variances = [k.features(points).var(axis=0).sum() for k in [kernel, *others]]
+    np.testing.assert_allclose(variances, variances[0])
+
+
+def test_the_quick_fit_does_not_stop_sooner_because_the_priors_constant_is_large():
+    points = np.random.default_rng(0).uniform(-1, 1, (60, 888))
+    values = standardize(np.sin(3 * points[:, 0]))
+    ours, converged = (vanilla(888).fit(points, values, m) for m in (quick(), lbfgs()))
+    assert ours.losses[-1] < converged.losses[-1] + 0.1 < ours.losses[0] - 5

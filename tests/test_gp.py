@@ -221,3 +221,21 @@ def test_a_pool_larger_than_one_block_is_predicted_whole():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("kernel", [RBF(1.5), SphericalLinear(global_scale=1.5)])
+@pytest.mark.parametrize("N", [3, 40])  # below and above the number of features
+def test_believing_equals_conditioning_on_the_prediction(kernel, N):
+    rng = np.random.default_rng(0)
+    X, believed, probes = (rng.uniform(-1, 1, (n, 4)) for n in (N, 3, 6))
+    gp = GP(kernel, 0.05)
+    believer = posterior = gp.condition(X, np.sin(X.sum(axis=1)))
+    before = posterior.predict(probes)
+    for x in believed:
+        believer = believer.believing(x, gp.noise_variance)
+    y = np.r_[posterior.y, posterior.predict(believed)[0]]
+    dense = gp.condition(np.vstack([X, believed]), y)
+    np.testing.assert_allclose(believer.predict(probes), dense.predict(probes), atol=1e-10)
+    ours, theirs = (UCB().on(p).value_and_grad(probes)[1] for p in (believer, dense))
+    np.testing.assert_allclose(ours, theirs, atol=1e-9)
+    np.testing.assert_array_equal(posterior.predict(probes), before)

@@ -48,16 +48,34 @@ REPLAYS = [record for record in REPLAYS if record["settings"]["task"] != "cheeta
 REPLAYS += load("real_tasks").where(task="cheetah", method="centre").records
 
 
-@pytest.mark.parametrize("record", REPLAYS, ids=lambda r: "{task}-{method}".format(**r["settings"]))
-def test_the_first_steps_of_a_stored_run_replay(record):
-    settings, stored = record["settings"], record["result"]
-    for name in (settings["task"], settings["method"]):
-        pytest.importorskip(EXTRAS.get(name, "numpy"))
+def assert_replays(settings, stored):
     again = run(**settings | {"budget": 40})
     np.testing.assert_allclose(again["best"][:3], stored["best"][:3], rtol=1e-5)
     # A fit and a climb amplify the round-off that differs between BLAS builds, and each step feeds
     # the next. Another seed or setting changes these values in the first or second digit.
     np.testing.assert_allclose(again["first_values"], stored["first_values"], rtol=1e-3)
+
+
+@pytest.mark.parametrize("record", REPLAYS, ids=lambda r: "{task}-{method}".format(**r["settings"]))
+def test_the_first_steps_of_a_stored_run_replay(record):
+    settings = record["settings"]
+    for name in (settings["task"], settings["method"]):
+        pytest.importorskip(EXTRAS.get(name, "numpy"))
+    assert_replays(settings, record["result"])
+
+
+def roams_like(runs, method):
+    """Whether a new run's tour through 100 points is as long as those of the stored runs."""
+    stored = runs["otsd"][:, 9]
+    return abs(run("rover", method, 0, 100)["otsd"][9] - stored.mean()) < 3 * stored.std(ddof=1)
+
+
+def test_a_longer_replay_tells_log_ei_from_a_search_that_never_explores():
+    # Their first choices are the same, and the later ones are too chaotic to compare one by one.
+    log_ei = load("real_tasks").where(task="rover", method="spherical")
+    greedy = load("ablations").where(task="rover", method="ucb:0")
+    assert roams_like(log_ei, "spherical") and not roams_like(log_ei, "ucb:0")
+    assert roams_like(greedy, "ucb:0") and not roams_like(greedy, "spherical")
 
 
 def test_a_stored_regression_replays():
@@ -100,6 +118,13 @@ def test_the_lasso_with_equal_penalties_is_scikit_learns_plain_lasso():
     folds = KFold(5, shuffle=True, random_state=0)
     r2 = 1 - np.mean((cross_val_predict(Lasso(alpha), F, target, cv=folds) - target) ** 2)
     assert make_task("lasso").function(np.full(65, 0.6)) == pytest.approx(r2, abs=1e-4)
+
+
+def test_the_papers_ant_rewards_standing_still_and_charges_for_unclipped_actions():
+    pytest.importorskip("mujoco")
+    ant, x = make_task("paper_ant"), np.random.default_rng(0).uniform(-1, 1, 888)
+    assert ant.function(np.zeros(888)) == pytest.approx(1000, abs=30)  # a point for each step
+    assert ant.function(x) < -1000  # clipped actions could cost 4 a step at most
 
 
 def test_a_lead_is_measured_in_gains_of_the_better_method():

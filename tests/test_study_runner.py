@@ -125,3 +125,10 @@ def test_every_study_is_complete_and_loads_without_the_optional_extras():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert loaded.returncode == 0, loaded.stderr
     assert int(loaded.stdout) == sum(len(find(name).cells) for name in names())
+
+
+def test_a_result_file_of_the_first_release_opens_whole():
+    path = Path(__file__).parent / "released" / "hotplate.jsonl"
+    written = [json.loads(line) for line in path.read_text("utf8").splitlines()]
+    study = Study(find("hotplate").run, [record["settings"] for record in written], revision=1)
+    assert list(store.read(study, path).values()) == written != []
