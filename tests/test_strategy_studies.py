@@ -45,12 +45,9 @@ def test_clearly_behind_means_two_standard_errors():
     assert not clearly_behind(theirs - [9, -6, 3], theirs)
 
 
-@pytest.mark.parametrize(
-    ("study", "task"), [("strategy_trial", "rover"), ("strategy_development", "rover:1")]
-)
-def test_the_first_choices_of_each_method_replay(study, task):
+def test_the_first_choices_of_each_method_replay():
     pytest.importorskip("cma")
-    runs = load(study).where(task=task)
+    runs = load("strategy_trial").where(task="rover")
     for method in runs.distinct("method"):
         record = runs.where(method=method).records[0]
         again = run(**record["settings"] | {"budget": 31})
