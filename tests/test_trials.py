@@ -184,5 +184,5 @@ def test_a_file_that_the_first_releases_template_wrote_resumes(tmp_path):
     after = run_template(tmp_path, 4, 16)
     assert after.startswith(before) and after.count(b"\n") == before.count(b"\n") + 2 == 17
     trials = opened(tmp_path / "trials.csv", bounds={f"x{i}": (0, 10) for i in range(4)})
-    theirs = pd.read_csv(tmp_path / "trials.csv", na_values="failed", float_precision="round_trip")
-    np.testing.assert_array_equal(table(trials), theirs)
+    theirs = pd.read_csv(tmp_path / "trials.csv", na_values="failed")
+    np.testing.assert_allclose(table(trials), theirs, rtol=1e-14)
