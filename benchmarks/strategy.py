@@ -23,7 +23,12 @@ def scores(runs: Runs, contests: list[Contest]) -> None:
 def main() -> None:
     runs = load("strategy_trial")
     rows = (
-        [label(c.ours), label(c.theirs), f"{len(c.reached(runs))} of {len(c.tasks)}", c.lost(runs)]
+        [
+            label(c.ours),
+            label(c.theirs),
+            f"{len(c.reached(runs))} of {len(c.tasks)}",
+            ", ".join(c.lost(runs)) or "none",
+        ]
         for c in CONTESTS
     )
     print_table(["Ours", "Against", "Level or ahead", "Clearly behind on"], rows)
