@@ -30,7 +30,7 @@ def red_frames(book):
 
 def test_a_change_to_the_core_leaves_no_stale_frame(copied_book):
     assert red_frames(copied_book) == [False] * 24
-    edit(copied_book.root / "sphlin_core" / "plots.py", "#0072B2", "#FF0000")
+    edit(copied_book.root / "sphlin_core" / "palette.py", "#0072B2", "#FF0000")
     assert "running 1 of 1 notebooks" in copied_book.build()
     assert red_frames(copied_book) == [True] * 24
     (folder,) = copied_book.html.glob("_pictures/*")
