@@ -30,7 +30,7 @@ def author_year(entries: Iterable[Any]) -> dict[str, str]:
     labels = {}
     for entry in entries:
         names = [
-            Text.from_latex(" ".join(person.prelast_names + person.last_names)).render_as("text")
+            str(Text.from_latex(" ".join(person.prelast_names + person.last_names)))
             for person in entry.persons["author"]
         ]
         authors = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)

@@ -1,6 +1,7 @@
 """Number equations, theorems and exercises by chapter, as the captions are: (3.1), (A.2)."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 LABEL = re.compile(r"(\d+|[A-Z])\. ")
 
 
+@cache
 def labels(root: Path) -> dict[str, str]:
     """Each page's "3" or "A", from the start of its title in the table of contents."""
     pages = parse_toc_yaml(root / "_toc.yml")

@@ -37,6 +37,7 @@ def listing(*objects: Any) -> str:
                 alias = "" if value.__name__ == name else f" as {name}"
                 modules.add(f"import {value.__name__}{alias}")
                 continue
+            # Array is an alias, so its own `__module__` is numpy's.
             home = "sphlin_core.arrays" if value is Array else getattr(value, "__module__", "")
             public = "._" not in home and getattr(sys.modules.get(home), name, None) is value
             members[home if public else item.__module__].add(name)
