@@ -1,7 +1,7 @@
 """The exact Gaussian process: a prior, and its posterior given data."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,6 +82,11 @@ def draw_gaussian(covariance: Array, n: int, rng: Seed) -> Array:
     return (normal @ V * np.sqrt(values.clip(0))) @ V.T
 
 
+def _blocks(M: int) -> Iterator[slice]:
+    """Rows, a few hundred at a time, so that many candidates take little memory."""
+    return (slice(start, start + 512) for start in range(0, M, 512))
+
+
 class Posterior(ABC):
     """A GP conditioned on X (N, D) and y (N,). Variances are those of f, without the noise."""
 
@@ -96,10 +101,17 @@ class Posterior(ABC):
         """The mean (M,) and variance (M,) of f at the rows of X_new (M, D)."""
         X_new = as_points(X_new, "X_new", self.X.shape[1])
         mean, variance = np.empty((2, len(X_new)))
-        for start in range(0, len(X_new), 512):  # blocks keep a large pool small in memory
-            block = slice(start, start + 512)
+        for block in _blocks(len(X_new)):
             mean[block], variance[block] = self._moments(X_new[block] * self.scales)
         return mean, np.maximum(variance, MIN_VARIANCE)
+
+    def predict_mean(self, X_new: ArrayLike) -> Array:
+        """The mean (M,) alone. It needs no linear solve, so it is much quicker than `predict`."""
+        X_new = as_points(X_new, "X_new", self.X.shape[1])
+        mean = np.empty(len(X_new))
+        for block in _blocks(len(X_new)):
+            mean[block] = self._mean(X_new[block] * self.scales)
+        return mean
 
     @cached_property
     def leaders(self) -> Array:
@@ -135,6 +147,10 @@ class Posterior(ABC):
         """score(mean, variance) at each row of X_new, (M,), and its gradient in x, (M, D)."""
 
     @abstractmethod
+    def _mean(self, Z_new: Array) -> Array:
+        """The mean at scaled inputs."""
+
+    @abstractmethod
     def _moments(self, Z_new: Array) -> tuple[Array, Array]:
         """The mean and variance at scaled inputs."""
 
@@ -158,6 +174,9 @@ class KernelPosterior(Posterior):
         K_bar = self.solver.gram_grad()
         Z_bar = 2 * self.kernel.pair_grad(self.Z, self.Z, self.K, K_bar)  # Z is both arguments
         return Z_bar, self.kernel.pair_parameter_grad(self.Z, self.K, K_bar)
+
+    def _mean(self, Z_new: Array) -> Array:
+        return self.solver.mean + self.kernel.pair(Z_new, self.Z) @ self.solver.alpha
 
     def _moments(self, Z_new: Array) -> tuple[Array, Array]:
         K = self.kernel.pair(Z_new, self.Z)
@@ -183,7 +202,7 @@ class KernelPosterior(Posterior):
 
     def sample(self, X_new: ArrayLike, n: int, rng: Seed) -> Array:
         V = self.solver.C.whiten(self.kernel(self.Z / self.scales, X_new))
-        return self.predict(X_new)[0] + draw_gaussian(self.kernel(X_new) - V.T @ V, n, rng)
+        return self.predict_mean(X_new) + draw_gaussian(self.kernel(X_new) - V.T @ V, n, rng)
 
 
 class FeaturePosterior(Posterior):
@@ -205,6 +224,9 @@ class FeaturePosterior(Posterior):
         Phi_bar = self.solver.features_grad()
         Z_bar = self.kernel.embed_grad(self.Z, Phi_bar)
         return Z_bar, self.kernel.embed_parameter_grad(self.Z, self.Phi, Phi_bar)
+
+    def _mean(self, Z_new: Array) -> Array:
+        return self.solver.mean + self.kernel.embed(Z_new) @ self.weights
 
     def _moments(self, Z_new: Array) -> tuple[Array, Array]:
         Phi = self.kernel.embed(Z_new)

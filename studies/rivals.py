@@ -3,7 +3,7 @@
 A search is a generator without end, which yields a point of [-1, 1]^D and its value at each step.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -100,10 +100,10 @@ def left_out_score(gp: GP, X: Array, y: Array) -> float:
     return float(np.sum(np.log(precision) - posterior.solver.alpha**2 / precision) / 2)
 
 
-def fit_sparse(X: Array, y: Array) -> GP:
-    """A MAP fit for each of three values of tau. The best at predicting left-out points wins."""
+def fit_sparse(X: Array, y: Array, taus: Iterable[float] = (0.1, 0.01, 0.001)) -> GP:
+    """A MAP fit for each tau. The best at predicting left-out points wins."""
     D, fits = X.shape[1], []
-    for tau in 0.1, 0.01, 0.001:
+    for tau in taus:
         model = around(RBF(np.full(D, 2 / np.sqrt(tau))), D, Sparse(tau))
         fits.append(model.fit(X, y, quick()).gp)
     return max(fits, key=lambda gp: left_out_score(gp, X, y))

@@ -56,4 +56,4 @@ def train(model: Model, data: Data, method: Callable[[Loss], Path]) -> Fit:
 
 def held_out_r2(gp: GP, data: Data) -> float:
     """R^2 on the test points, of the GP conditioned on the training points."""
-    return r_squared(data.y_test, gp.condition(data.X, data.y).predict(data.X_test)[0])
+    return r_squared(data.y_test, gp.condition(data.X, data.y).predict_mean(data.X_test))

@@ -116,6 +116,7 @@ def test_posterior_equals_dense_algebra(kernel, N):
     mean, covariance, C = dense_posterior(gp, X, y, X_new)
     posterior = gp.condition(X, y)
     np.testing.assert_allclose(posterior.predict(X_new), [mean, covariance.diagonal()], atol=1e-9)
+    np.testing.assert_allclose(posterior.predict_mean(X_new), mean, atol=1e-9)
     assert posterior.log_evidence() == pytest.approx(
         multivariate_normal(np.full(N, 0.4), C).logpdf(y)
     )
@@ -200,6 +201,7 @@ def test_a_pool_larger_than_one_block_is_predicted_whole():
     gp, pool = GP(RBF(ARD), 0.1), data(1100)[0]
     mean, covariance, _ = dense_posterior(gp, X, y, pool)
     np.testing.assert_allclose(gp.condition(X, y).predict(pool), [mean, covariance.diagonal()])
+    np.testing.assert_allclose(gp.condition(X, y).predict_mean(pool), mean)
 
 
 @pytest.mark.parametrize(
@@ -214,6 +216,7 @@ def test_a_pool_larger_than_one_block_is_predicted_whole():
         (lambda: GP(RBF()).condition(np.ones((4, 2)), np.ones(3)), r"\(4, 2\).*\(3,\)"),
         (lambda: GP(RBF()).condition([[0], [1]], [0, np.nan]), "row 1"),
         (lambda: GP(RBF()).condition([[0, 1]], [0]).predict([[0]]), r"\(N, 2\)"),
+        (lambda: GP(RBF()).condition([[0, 1]], [0]).predict_mean([[0]]), r"\(N, 2\)"),
         (lambda: GP(RBF(), 0).condition([[0], [0]], [0, 1]), "raise noise_variance"),
         (lambda: GP(RBF()).condition(np.ones((200_000, 1)), np.ones(200_000)), "spherical"),
     ],

@@ -78,6 +78,17 @@ def test_a_sparse_fit_switches_on_the_active_coordinates_and_no_others(rng):
     assert np.delete(lengthscales, [4, 20]).min() > 10 * lengthscales[[4, 20]].max()
 
 
+def test_a_sparse_fit_keeps_whichever_tau_predicts_best_and_each_is_sometimes_needed(rng):
+    winners = set()
+    for X in rng.uniform(-1, 1, (24, 40, 500)):
+        y = standardize(X[:, 0])
+        fits = [rivals.fit_sparse(X, y, [tau]) for tau in (0.1, 0.01, 0.001)]
+        winners.add(best := np.argmax([rivals.left_out_score(gp, X, y) for gp in fits]))
+        kept = rivals.fit_sparse(X, y)
+        np.testing.assert_allclose(kept.kernel.lengthscales, fits[best].kernel.lengthscales)
+    assert winners == {0, 1, 2}
+
+
 def test_a_draw_from_the_additive_prior_has_no_interaction(rng):
     rectangle = np.array([[-0.5, 0.1], [0.4, 0.7], [-0.5, 0.7], [0.4, 0.1]])
     for kernel, is_additive in (rivals.Additive(0.5), True), (RBF(0.5), False):

@@ -57,5 +57,5 @@ class Course:
         if not eligible[rows].any():
             return None
         V = last[origin].to_local(U[rows])
-        means = self._new_surrogate().condition(V, y[rows]).predict(V)[0]
+        means = self._new_surrogate().condition(V, y[rows]).predict_mean(V)
         return int(rows[np.where(eligible[rows], means, -np.inf).argmax()])

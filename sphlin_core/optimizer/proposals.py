@@ -51,7 +51,7 @@ class Proposer:
         self.under_way += 1
         if not self.acquisition.is_random:
             v, noise_variance = self.stage.to_local(u), self.posterior.gp.noise_variance
-            self.best = max(self.best, self.posterior.predict(v[None])[0][0])
+            self.best = max(self.best, self.posterior.predict_mean(v[None])[0])
             self.posterior = self.posterior.believing(v, BELIEF_NOISE * noise_variance)
 
     def candidates(self, rng: np.random.Generator) -> Array:
@@ -66,7 +66,7 @@ class Proposer:
             # If the winner is risky, its stand-ins lie on the way back to the best point so far.
             leader = self.posterior.leaders[0].clip(*self.bounds)
             V = np.vstack([V[0], leader + np.outer([0.7, 0.4, 0.2], V[0] - leader), V[1:]])
-            V = V[np.argsort(self.risk.predict(V)[0] > MAX_RISK, kind="stable")]
+            V = V[np.argsort(self.risk.predict_mean(V) > MAX_RISK, kind="stable")]
         return self.stage.from_local(V)
 
     def _around_a_rival(self, turn: int, rng: np.random.Generator) -> Array:

@@ -15,9 +15,11 @@ def run(offset: float, seed: int, D: int = 100, budget: int = 300) -> dict:
     optimizer.run(make_task(f"sliding:{D}:{offset}").function, budget)
     posterior = optimizer.posterior()
     assert isinstance(posterior, FeaturePosterior)
-    weights = np.array([posterior.weights, [*posterior.weights[:-1], 0]])
+    *others, c = posterior.weights  # the height is the last feature
+    weights = np.array([[*others, c], [*others, 0]])
     peaks = posterior.kernel.argmax(weights, -np.ones(D), np.ones(D))
-    return dict(zip(["with_height", "without"], np.sqrt(np.mean(peaks**2, axis=1)), strict=True))
+    far_out = np.sqrt(np.mean(peaks**2, axis=1))
+    return {"with_height": far_out[0], "without": far_out[1]}
 
 
 STUDY = Study(run, grid(offset=OFFSETS, seed=range(10)))

@@ -25,7 +25,7 @@ def run(task: str, seed: int, budget: int = 200) -> dict:
         V = rng.uniform(-1, 1, (N + 500, problem.D))
         values = standardize(problem.values(low + (high - low) * (V + 1) / 2))
         posterior = spherical(problem.D).fit(V[:N], values[:N], quick()).posterior
-        scores.append(r_squared(values[N:], posterior.predict(V[N:])[0]))
+        scores.append(r_squared(values[N:], posterior.predict_mean(V[N:])))
     return {"r2": scores}
 
 

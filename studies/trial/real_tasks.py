@@ -28,7 +28,7 @@ def prediction_errors(X: Array, y: Array) -> dict[str, float]:
     for model in MODELS:
         optimizer = make_optimizer(model, X.shape[1], seed=0)
         optimizer.tell(X[:N_TRAIN], y[:N_TRAIN])
-        errors[model] = y[test] - optimizer.posterior().predict(X[test])[0]
+        errors[model] = y[test] - optimizer.posterior().predict_mean(X[test])
     return {f"rmse_{name}": np.sqrt(np.mean(error**2)) for name, error in errors.items()}
 
 

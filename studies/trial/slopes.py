@@ -24,7 +24,7 @@ def run(task: str, seed: int) -> dict:
     shares = []
     for N in (int(n * problem.D) for n in POINTS_PER_DIMENSION):
         posterior = vanilla(problem.D).fit(X[:N], standardize(y[:N]), quick()).posterior
-        a, b = np.split(posterior.predict(probes)[0], 2)
+        a, b = np.split(posterior.predict_mean(probes), 2)
         shares.append(r_squared(b, B @ np.linalg.solve(A.T @ A, A.T @ a)))
     return {"linear_share": shares}
 
