@@ -19,9 +19,9 @@ from .objectives import Problem, three_active
 
 N_ACTIVE = 3
 N_INIT = 10
-#: The original's noise variance plus its jitter.
+#: The source notebook's noise variance plus its jitter.
 NOISE_VARIANCE = 1e-6 + 1e-9
-#: The oracle's ratio of an inactive coordinate's lengthscale to an active one's.
+#: The hint: the ratio of an inactive coordinate's lengthscale to an active one's.
 ORACLE = 100.0
 #: The summary counts a coordinate as on the boundary when it is this close to -1 or 1.
 MARGIN = 0.05
@@ -31,7 +31,7 @@ def minimal_kernels(D: int, ard: float | None = None) -> dict[str, Kernel]:
     """The three kernels, by name.
 
     Each gets lengthscales `ard` times longer on the inactive coordinates than on the active
-    ones. The default is the original's choice: the oracle for the spherical kernel alone.
+    ones. The default is the source notebook's: the hint for the spherical kernel alone.
     """
     require_count("D", D, N_ACTIVE)
     others, spherical = (1.0, ORACLE) if ard is None else (ard, ard)
@@ -41,7 +41,7 @@ def minimal_kernels(D: int, ard: float | None = None) -> dict[str, Kernel]:
         return np.where(np.arange(D) < N_ACTIVE, 1.0, ratio)
 
     return {
-        # The factor turns 10 everywhere (no ARD) into 1 and 100 (the oracle).
+        # The factor turns 10 everywhere (no ARD) into 1 and 100 (the hint).
         "rbf": RBF(10 / others**0.5 * lengthscales(others)),
         "linear": Linear(lengthscales(others), bias=1e-6),
         "spherical_linear": SphericalLinear(lengthscales(spherical), D**0.5, bias=0.1),
@@ -125,7 +125,7 @@ def climbing_search(
 
 
 def kernel_diagnostics(seed: int = 0, D: int = 100, ard: float | None = None) -> dict[str, float]:
-    """The original's four checks on `minimal_kernels(D, ard)`. They involve no search."""
+    """The source notebook's four checks on `minimal_kernels(D, ard)`. They involve no search."""
     require_count("seed", seed, 0)
     rbf, linear, spherical = minimal_kernels(D, ard).values()
     rng = np.random.default_rng(seed)

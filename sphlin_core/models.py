@@ -58,12 +58,12 @@ def around(kernel: Kernel, D: int, prior: Prior | None = None) -> Model:
 
 
 def spherical(D: int) -> Model:
-    """The recipe of Doumont et al. (2026)."""
+    """The model of Doumont et al. (2026)."""
     return around(TiedSphericalLinear(np.full(D, RATIO_PRIOR.mode)), D)
 
 
 def linear(D: int) -> Model:
-    """That recipe with the plain linear kernel. A typical point starts with prior variance 1."""
+    """That model with the plain linear kernel. A typical point starts with prior variance 1."""
     mode = RATIO_PRIOR.mode
     return around(Linear(np.full(D, mode), bias=0.5, output_scale=1.5 * mode**2 / D), D)
 

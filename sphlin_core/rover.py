@@ -1,7 +1,7 @@
 """A Rover-style trajectory task in 60 dimensions.
 
 The rules follow the Rover task of Wang, Gehring, Kohli and Jegelka (AISTATS 2018). The obstacle
-field is drawn from a seed and is not the original's, so rewards differ from published ones.
+field is drawn from a seed and is not theirs, so rewards differ from published ones.
 """
 
 from dataclasses import dataclass

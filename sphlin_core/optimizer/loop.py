@@ -48,7 +48,7 @@ class Optimizer:
         acquisition: `LogEI()` by default; or `UCB(beta)`, or `Thompson()`.
         maximizer: `Exact()` where the kernel allows it and `LBFGS()` elsewhere, by default.
         strategy: `Strategy()` by default, which narrows the box, warps y and starts at the centre.
-            "published" gives the model's recipe as its authors have it.
+            "published" gives the method as its authors have it.
         schedule: When and how the hyperparameters are fitted; `Schedule()` by default.
         unabridged: The paper's own method, with no short cuts: the published strategy, a fit to
             convergence at each step, and L-BFGS-B. The three arguments above override it.

@@ -159,7 +159,7 @@ def level_and_margin(y: Array) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Strategy:
-    """What this book adds to the published recipes. The defaults switch all of it on.
+    """What this book adds to the published methods. The defaults switch all of it on.
 
     Args:
         narrowing: How the box narrows, or None to search all of it throughout.
@@ -186,7 +186,7 @@ class Strategy:
             require_number("prior_scale", self.prior_scale, 0.01, 10)
 
 
-#: The recipes as their authors give them.
+#: The methods as their authors give them.
 PUBLISHED = Strategy(
     narrowing=None, warps=(), centre_first=False, avoid_failures=False, prior_scale=None
 )

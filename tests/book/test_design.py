@@ -49,6 +49,14 @@ def test_each_figure_has_a_caption_and_labels_that_a_phone_can_show(visit, book,
         assert 10 <= picture.evaluate(SMALLEST_LABEL) < 30, alt
 
 
+@pytest.mark.parametrize("name", [*CHAPTERS, "chapters/lab", "chapters/api_experiments"])
+def test_no_line_of_code_is_cut_off_on_a_laptop(visit, book, name):
+    page = visit(book / f"{name}.html", viewport={"width": 1280, "height": 800})
+    drivers.unfold(page)
+    cut_off = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
+    assert page.locator("article :is(pre, .highlight, .cm-scroller)").evaluate_all(cut_off) == []
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_a_figure_takes_the_colour_of_the_page(visit, chapter, scheme):
     page = visit(chapter, color_scheme=scheme)
@@ -64,6 +72,12 @@ def test_equations_and_exercises_are_numbered_by_chapter(chapter):
     page = parsed(chapter)
     assert page.select(".eqno")[0].text.startswith("(3.1)")
     assert page.select(".exercise .caption-number")[0].text.strip() == "Exercise 3.1"
+
+
+def test_no_exercise_is_folded_away_so_that_the_visible_numbers_skip(book):
+    assert [
+        name for name in CHAPTERS if parsed(book / f"{name}.html").select(".extra .exercise")
+    ] == []
 
 
 @pytest.mark.parametrize(("right", "verdict"), [("true", "Right"), ("false", "Not so")])

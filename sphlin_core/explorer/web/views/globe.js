@@ -127,7 +127,9 @@ export const globe = {
   margins: () => ({ left: 4, bottom: 4 }),
 
   frame(panel, width, top, room) {
-    const unit = Math.min(width / panel.reach, room / 1.12) / 2;
+    // What reaches further than this is a flat sheet, which is seen at a slant.
+    const tall = Math.min(panel.reach, 1.25) + 0.02;
+    const unit = Math.min(width / panel.reach, room / tall) / 2;
     const height = Math.min(room, 2 * unit * panel.reach);
     return { left: 0, top, width, height, unit, middle: [width / 2, top + height / 2] };
   },
