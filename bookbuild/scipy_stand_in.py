@@ -64,7 +64,8 @@ def _inverse(L: Array) -> Array:
 
 def _invert(L: Array) -> Array:
     if (n := len(L) // 2) < 12:
-        return np.linalg.inv(L.T).T  # an upper triangle needs no pivots, so its zeros stay exact
+        # An upper triangle needs no pivots, so its zeros stay exact.
+        return np.asarray(np.linalg.inv(L.T).T, dtype=float)
     inverse = np.zeros(L.shape)
     inverse[:n, :n], inverse[n:, n:] = _invert(L[:n, :n]), _invert(L[n:, n:])
     inverse[n:, :n] = -inverse[n:, n:] @ L[n:, :n] @ inverse[:n, :n]
