@@ -30,6 +30,7 @@ sphinx:
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none
+    toc_object_entries_show_parents: hide
     bibtex_default_style: plain
     bibtex_reference_style: author_year
     default_role: literal

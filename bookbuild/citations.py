@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from string import ascii_lowercase
 from typing import Any
+from unicodedata import normalize
 
 from docutils import nodes
 from pybtex.richtext import Text
@@ -43,7 +44,7 @@ def author_year(entries: Iterable[Any]) -> dict[str, str]:
 
 
 class LabelEntries(SphinxPostTransform):
-    """Head each entry of the bibliography as the text cites it, and not by a number."""
+    """Head each entry of the bibliography as the text cites it, and sort by that."""
 
     default_priority = 6  # just after the bibliography is made
 
@@ -51,10 +52,15 @@ class LabelEntries(SphinxPostTransform):
         citations = self.env.domaindata["cite"]["citations"]
         labels = author_year(citation.entry for citation in citations)
         keys = {citation.citation_id: citation.key for citation in citations}
-        for entry in list(self.document.findall(nodes.citation)):
+        entries, items = list(self.document.findall(nodes.citation)), []
+        for entry in entries:
             label = nodes.inline(text=labels[keys[entry["ids"][0]]], classes=["label"])
-            item = nodes.container("", label, *entry.children[1:], classes=["citation"])
-            entry.replace_self(item)
+            content = label, *entry.children[1:]
+            items.append(nodes.container("", *content, ids=entry["ids"], classes=["citation"]))
+        # Parted from its accent, a letter sorts in its own place.
+        items.sort(key=lambda item: normalize("NFD", item[0].astext()).encode("ascii", "ignore"))
+        for entry, item in zip(entries, items, strict=True):
+            entry.parent.replace(entry, item)
 
 
 class ResolveCitations(SphinxPostTransform):

@@ -53,7 +53,8 @@ def unfold(page: Page) -> None:
 @contextmanager
 def run_in_lab(browser: Browser, notebook: Path) -> Iterator[Page]:
     """Start JupyterLab on a copy of the notebook's folder, run every cell, and yield the page."""
-    with tempfile.TemporaryDirectory() as name, browser.new_context() as context:
+    calm = browser.new_context(reduced_motion="reduce")  # so that nothing plays by itself
+    with tempfile.TemporaryDirectory() as name, calm as context:
         home = Path(name)
         skip = shutil.ignore_patterns(".*", "_build", "node_modules")
         shutil.copytree(notebook.parent, home / "work", ignore=skip)

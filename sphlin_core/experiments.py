@@ -21,7 +21,7 @@ N_ACTIVE = 3
 N_INIT = 10
 #: The source notebook's noise variance plus its jitter.
 NOISE_VARIANCE = 1e-6 + 1e-9
-#: The hint: the ratio of an inactive coordinate's lengthscale to an active one's.
+#: With the hint, an inactive coordinate's lengthscale is this many times an active one's.
 ORACLE = 100.0
 #: The summary counts a coordinate as on the boundary when it is this close to -1 or 1.
 MARGIN = 0.05

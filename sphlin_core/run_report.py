@@ -11,7 +11,7 @@ from .diagnostics import boundary_share, coverage, cross_validate, r_squared
 from .optimizer import History, Optimizer
 from .palette import BLUE, GREY, INK, SKY, STYLE, VERMILION, WIDTH
 
-__all__ = ["cross_validate", "run_report"]
+__all__ = ["run_report"]
 
 MARGIN = 0.05  # on [-1, 1]: a uniform point has this share of its coordinates "near a bound"
 NAMED = 8  # how many parameters get a row of their own

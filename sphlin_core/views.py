@@ -6,7 +6,7 @@ mark also takes these keywords:
 
 * `label`: its name in the legend and on hover;
 * `opacity`, from 0 to 1;
-* for lines, `width` in pixels and `dashes`, one of "-", "--", "-." and ":";
+* for lines, `width` in pixels and `dashes`, one of `"-"`, `"--"`, `"-."` and `":"`;
 * for dots, `size` in pixels and `shape`, one of circle, square, star, cross and triangle.
 """
 

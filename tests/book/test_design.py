@@ -140,6 +140,19 @@ def test_a_citation_leads_to_the_entry_that_bears_its_name(visit, book):
     assert_marked_and_in_view(page.locator(".citation", has_text="Hvarfner et al. (2024)"))
 
 
+def test_the_bibliography_is_in_the_order_of_its_labels(book):
+    page = parsed(book / "chapters" / "bibliography.html")
+    labels = [label.text for label in page.select(".citation > .label")]
+    order = ["Gómez", "González", "Šehić", "Siemenn", "Wang et al. (2016)", "Wang et al. (2018)"]
+    assert [start for label in labels for start in order if label.startswith(start)] == order
+
+
+def test_a_wide_figure_stays_clear_of_the_sidebar(visit, chapter):
+    page = visit(chapter, viewport={"width": 1366, "height": 800})
+    sidebar = page.locator("#pst-primary-sidebar").bounding_box()
+    assert page.locator(".explorer").first.bounding_box()["x"] > sidebar["x"] + sidebar["width"] + 8
+
+
 @pytest.mark.parametrize("name", ["03_boundary_seeking", "06_real_benchmarks"])
 def test_a_print_has_all_the_code_and_solutions_and_no_empty_page(visit, book, name):
     def letters(text):

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from bookbuild import ROOT, drivers, numbering
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
+OTHER_PAGES = ["index", *(f"chapters/{name}" for name in ["lab", "teaching", "notation", "api"])]
 CLIPPED = """() => [...document.querySelectorAll("article p > span.math:not(.too-wide)")]
     .filter((e) => e.getBoundingClientRect().right > e.parentNode.getBoundingClientRect().right + 1)
     .map((e) => e.textContent)"""
@@ -44,6 +45,15 @@ def test_no_formula_is_clipped_on_a_phone(visit, book, name):
     page = visit(book / f"{name}.html", **PHONE)
     drivers.unfold(page)
     page.wait_for_function(f"({CLIPPED})().length === 0", timeout=20_000)
+
+
+@pytest.mark.parametrize("name", [*numbering.labels(ROOT), *OTHER_PAGES])
+def test_no_displayed_formula_or_table_of_words_scrolls_on_a_phone(visit, book, name):
+    page = visit(book / f"{name}.html", **PHONE)
+    drivers.unfold(page)
+    wide = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
+    boxes = page.locator("div.math > mjx-container, article :has(> table.table)")
+    assert boxes.count() > 0 and boxes.evaluate_all(wide) == []
 
 
 def test_an_inline_formula_that_is_too_wide_is_shrunk_or_scrolls(visit, chapter):
@@ -105,4 +115,4 @@ def test_the_api_pages_show_no_python_internals_and_no_sentence_as_a_type(book):
     for path in book.glob("chapters/api*.html"):
         page = BeautifulSoup(path.read_text("utf8"), "html.parser")
         assert [sig.text for sig in page.select("dt.sig") if "<function" in sig.text] == []
-        assert [dt.parent.text for dt in page.select(".property dt") if dt.text == "Type:"] == []
+        assert [dt.parent.text for dt in page.select("dl.py dt") if dt.text == "Type:"] == []
