@@ -23,7 +23,7 @@ from sphlin_core import (
 )
 from sphlin_core.models import spherical, vanilla
 from sphlin_core.warps import standardize
-from studies.capped import capped
+from studies.capped import SCHEDULE, capped
 
 X = np.random.default_rng(0).uniform(-1, 1, (60, 3))
 y = np.sin(3 * X[:, 0]) + X[:, 1] ** 2 + np.random.default_rng(1).normal(0, 0.1, 60)
@@ -80,6 +80,17 @@ def test_a_vanishing_gradient_is_not_lost_in_round_off():
 def test_noise_free_data_fit_without_error():
     result = fit(GP(RBF()), X[:, :1], 1e3 * X[:, 0])
     np.testing.assert_allclose(result.posterior.predict([[0.5]])[0], 500, rtol=1e-3)
+
+
+def test_the_capped_fit_is_cut_off_after_twenty_iterations():
+    points = np.random.default_rng(0).uniform(-1, 1, (80, 30))
+    start, values = GP(RBF(np.ones(30)), 0.1), standardize(np.sin(3 * points[:, :3]).sum(axis=1))
+    cut, whole = (
+        fit(start, points, values, method=method).losses
+        for method in (SCHEDULE.method, lbfgs(tolerance=1e-4))
+    )
+    np.testing.assert_array_equal(cut, whole[:21])  # the start, and one loss for each iteration
+    assert len(whole) > 25
 
 
 def like_ant(seed):

@@ -50,18 +50,20 @@ def test_the_first_steps_of_a_stored_run_replay(study, record):
     np.testing.assert_allclose(again["fingerprint"][:3], stored["fingerprint"][:3], atol=0.01)
 
 
-def roams_like(runs, method):
-    """Whether a new run's tour through 100 points is as long as those of the stored runs."""
-    stored, new = runs["otsd"][:, 9], find("ablations").run("rover", method, 0, 100)["otsd"][9]
-    return abs(new - stored.mean()) < 3 * stored.std(ddof=1)
-
-
 def test_a_longer_replay_tells_log_ei_from_a_search_that_never_explores():
-    # Their first choices are the same, and the later ones are too chaotic to compare one by one.
-    log_ei = load("real_tasks").where(task="rover", method="spherical")
-    greedy = load("ablations").where(task="rover", method="ucb:0")
-    assert roams_like(log_ei, "spherical") and not roams_like(log_ei, "ucb:0")
-    assert roams_like(greedy, "ucb:0") and not roams_like(greedy, "spherical")
+    # Their first choices are the same. Round-off alone then changes the length of a run's tour
+    # through 100 points by up to a quarter, so compare means over all the seeds.
+    stored = {
+        "spherical": load("real_tasks").where(task="rover", method="spherical"),
+        "ucb:0": load("ablations").where(task="rover", method="ucb:0"),
+    }
+    for method, own in stored.items():
+        seeds = own.distinct("seed")
+        new = [find("ablations").run("rover", method, seed, 100)["otsd"][9] for seed in seeds]
+        for name, runs in stored.items():
+            tours = runs["otsd"][:, 9]
+            error = tours.std(ddof=1) * np.sqrt(1 / len(tours) + 1 / len(new))
+            assert (abs(np.mean(new) - tours.mean()) < 3 * error) == (name == method)
 
 
 @pytest.mark.parametrize(

@@ -154,14 +154,15 @@ def test_the_first_steps_of_a_stored_run_replay(task, method):
 
 
 @pytest.mark.parametrize(
-    ("task", "method", "slack"),
+    ("task", "method", "seeds", "slack"),
     [
-        ("coordinates", "embedding", 0.01),
-        ("coordinates", "sparse", 0.01),
-        ("smooth", "latent", 0.02),
-        ("sum", "additive", 1),
+        ("coordinates", "embedding", 1, 0.01),
+        ("coordinates", "sparse", 1, 0.01),
+        ("smooth", "latent", 10, 0.02),  # round-off moves one run's end as much as a new seed does
+        ("sum", "additive", 1, 1),
     ],
 )
-def test_a_whole_new_run_ends_among_the_stored_ones_where_its_bet_is_true(task, method, slack):
+def test_whole_new_runs_end_among_the_stored_ones_where_the_bet_is_true(task, method, seeds, slack):
     stored = load("bets").where(task=task, method=method)["best"][:, -1]
-    assert bets.run(task, method, seed=0)["best"][-1] > np.quantile(stored, 0.25) - slack
+    new = [bets.run(task, method, seed)["best"][-1] for seed in range(seeds)]
+    assert np.mean(new) > np.quantile(stored, 0.25) - slack

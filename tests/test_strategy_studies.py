@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from sphlin_core.solvers import Cholesky
 from studies import load
 from studies.strategy.rules import (
     DEVELOPMENT_SEEDS,
@@ -69,15 +70,29 @@ def test_a_new_run_is_like_the_stored_default_ones_and_unlike_the_recipes(model)
     assert abs(new - default.mean()) < 3.5 * default.std(ddof=1) and new < recipe.min()
 
 
+@pytest.fixture
+def changing_round_off(monkeypatch):
+    """Change the last bits of each Cholesky factor, so that every run is as if on another BLAS."""
+    rng, factor = np.random.default_rng(0), Cholesky.__init__
+
+    def nudged(self, M, s2):
+        factor(self, M, s2)
+        self.L *= 1 + np.finfo(float).eps * rng.integers(-1, 2, self.L.shape)
+
+    monkeypatch.setattr(Cholesky, "__init__", nudged)
+
+
+@pytest.mark.usefixtures("changing_round_off")
 @pytest.mark.parametrize(
     "method", load("strategy_development").where(task="hartmann:6").distinct("method")
 )
 def test_searches_in_low_d_replay_through_their_first_stages(method):
-    # In six dimensions round-off grows slowly, but it may still tip one run onto another path.
+    # In six dimensions round-off leaves a run only a few paths, and the CPU decides between them.
+    # So look for each stored run among 30 replays. One of the five may lie on a rare path.
     def replays(record):
         again = run(**record["settings"] | {"budget": budget})["best"]
         return np.allclose(again, record["result"]["best"][: len(again)], rtol=0, atol=5e-5)
 
     budget = 100 if method == "vanilla:default" else 50
     records = load("strategy_development").where(task="hartmann:6", method=method).records
-    assert sum(map(replays, records)) >= 3
+    assert sum(any(replays(record) for _ in range(30)) for record in records) >= 4
